@@ -1,0 +1,91 @@
+// Package config turns an org file into checked values.
+package config
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/policy"
+)
+
+// An Org is a valid org file, with defaults filled in and every path absolute.
+type Org struct {
+	File string
+	Name string
+	// Goal may be empty, because a run can be given its own.
+	Goal      string
+	Workspace Workspace
+	Limits    Limits
+	// Roles are in the file's order, except that the lead is first.
+	Roles []*Role
+	// Providers are those that some role uses, in order of first use.
+	Providers []*Provider
+	// Warnings are about what is valid but may not do what its author expects.
+	Warnings []Problem
+}
+
+// Workspace is where the roles work.
+type Workspace struct {
+	Path string
+	Mode WorkspaceMode
+}
+
+// WorkspaceMode says whether roles work in the workspace's folder itself.
+type WorkspaceMode string
+
+// The workspace modes.
+const (
+	Shared  WorkspaceMode = "shared"
+	Scratch WorkspaceMode = "scratch"
+)
+
+// Limits are the [limits] keys.
+type Limits struct {
+	MaxConcurrent int
+	MaxCalls      int
+	// MaxHops is 0 for no limit.
+	MaxHops                 int
+	Stall, ToolStall, Drain time.Duration
+}
+
+// A Role is one seat in the org.
+type Role struct {
+	ID    string
+	Title string
+	// ReportsTo is another role's ID as that role spells it, and empty only for
+	// the lead.
+	ReportsTo    string
+	Instructions string
+	Provider     *Provider
+	// Model and Effort are the role's, else its provider's, else the org's.
+	Model, Effort string
+	Policy        policy.Rules
+}
+
+// A Provider is a runner with its settings. A bare runner key makes one that is
+// named after the runner.
+type Provider struct {
+	Name   string
+	Runner hostabi.Runner
+	// Place is where the file defines it, for later messages about it.
+	Place Place
+	// BaseURL is empty unless the file sets it. It never ends in a slash.
+	BaseURL   string
+	APIKeyEnv string
+	// Command is empty unless the file sets it. A first word that is a path is
+	// absolute.
+	Command                  []string
+	ContextWindow, MaxOutput int
+	// Price is nil unless the file sets it.
+	Price *Price
+	// Script is the file that the scripted model answers from, or empty.
+	Script string
+	// Options is a JSON object, or nil.
+	Options json.RawMessage
+}
+
+// Price is in billionths of a dollar per million tokens.
+type Price struct {
+	Input, Output, CacheRead, CacheWrite int64
+}

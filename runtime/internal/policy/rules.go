@@ -1,0 +1,20 @@
+package policy
+
+// Rules are a role's [policy] keys, with the org's and the defaults filled in.
+type Rules struct {
+	// Read and Write are globs within the workspace, separated by slashes.
+	Read, Write []string
+	// Shell decides a command that neither list matches.
+	Shell                 Decision
+	ShellAllow, ShellDeny []string
+}
+
+// A Decision is what becomes of an operation.
+type Decision string
+
+// The decisions, as an org file spells them.
+const (
+	Allow Decision = "allow"
+	Ask   Decision = "ask"
+	Deny  Decision = "deny"
+)
