@@ -1,0 +1,97 @@
+// Package tomlfile reads a TOML file that a person wrote, and collects all of
+// its mistakes, each with its line and a suggestion.
+//
+// The caller asks for every key that it knows. A value that is absent or wrong
+// yields the caller's default, so reading never has to stop, and a key that
+// nobody asked for is reported as unknown:
+//
+//	file, err := tomlfile.Read("script.toml")
+//	if err != nil {
+//		return err
+//	}
+//	for _, rule := range file.Get("rule").Tables() {
+//		role := rule.Get("role").Required().Text("")
+//		times := rule.Get("times").Int(1, 1)
+//		…
+//	}
+//	return file.Err()
+package tomlfile
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/BurntSushi/toml"
+)
+
+// A File is a parsed file and the mistakes found in it so far.
+type File struct {
+	name     string
+	path     string
+	root     *Value
+	problems Problems
+	// partial is set when a syntax error hid some keys. The absence of a key then
+	// proves nothing.
+	partial bool
+	// homes has, for each key that the caller knows, the first table in which it
+	// was asked for.
+	homes map[string]*Value
+}
+
+// Read parses the named file. Its error is [Problems], and means that there is
+// no text to parse. Syntax errors are left for [File.Err], so that the rest of
+// the file is still checked.
+func Read(name string) (*File, error) {
+	text, err := ReadText(name)
+	if err != nil {
+		return nil, err
+	}
+	path, err := filepath.Abs(name)
+	if err != nil {
+		return nil, unreadable(name, err)
+	}
+	f := &File{name: name, path: path, homes: map[string]*Value{}}
+	f.parse(text)
+	return f, nil
+}
+
+// parse outlines the text, then gives the TOML library the last word on it. The
+// library alone would not do: it stops at the first error and keeps the lines of
+// keys to itself.
+func (f *File) parse(text string) {
+	f.root = &Value{file: f, data: &table{}}
+	(&outliner{file: f, rest: text, line: 1, section: f.root}).statements()
+	if len(f.problems) > 0 {
+		return
+	}
+	if _, err := toml.Decode(text, new(any)); err != nil {
+		syntax, _ := errors.AsType[toml.ParseError](err)
+		f.report(syntax.Position.Line, cmp.Or(syntax.Message, err.Error()), "correct this line: the file must be valid TOML")
+	}
+}
+
+// Path is the file's absolute path.
+func (f *File) Path() string { return f.path }
+
+// Root is the table of the file's top-level keys.
+func (f *File) Root() *Value { return f.root }
+
+// Get asks for a top-level key.
+func (f *File) Get(key string) *Value { return f.root.Get(key) }
+
+// Err returns every mistake as [Problems], or nil. Call it after asking for all
+// known keys.
+func (f *File) Err() error {
+	problems := slices.Concat(f.problems, f.root.unknownKeys())
+	if len(problems) == 0 {
+		return nil
+	}
+	problems.Sort()
+	return problems
+}
+
+func (f *File) report(line int, cause, hint string) {
+	f.problems = append(f.problems, Problem{Place{f.name, line}, cause, hint})
+}

@@ -1,0 +1,114 @@
+package tomlfile
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/BurntSushi/toml"
+)
+
+const (
+	curlyQuotes   = "“”„‘’‚«»"
+	curlyHint     = `replace them with straight quotes: "…"`
+	invisibleHint = "delete it, or type a plain space in its place"
+)
+
+// decodeLiteral has the TOML library read one string, number, boolean or date.
+func decodeLiteral(literal string) (any, bool) {
+	var m map[string]any
+	_, err := toml.Decode("v = "+literal+"\n", &m)
+	return m["v"], err == nil
+}
+
+// literal reads a value that is no list or table. Its messages never quote the
+// value, which could be a secret.
+func (o *outliner) literal(v *Value, nested bool) bool {
+	if o.rest != "" && (o.rest[0] == '"' || o.rest[0] == '\'') {
+		return o.quoted(v, nested)
+	}
+	ends := "#\n"
+	if nested {
+		ends += ",]}"
+	}
+	literal := strings.TrimRight(o.rest[:lengthBefore(o.rest, ends)], " \t")
+	o.advance(len(literal))
+	if data, ok := decodeLiteral(literal); ok {
+		v.data = data
+		return true
+	}
+	cause, hint := diagnoseBare(literal)
+	v.Fail(v.Name()+" "+cause, hint)
+	return nested && literal != "" && !strings.ContainsAny(literal, curlyQuotes+"=")
+}
+
+var numeric = regexp.MustCompile(`^[-+$.]?[0-9]`)
+
+func diagnoseBare(literal string) (cause, hint string) {
+	first, _ := utf8.DecodeRuneInString(literal)
+	switch invisible := strings.IndexFunc(literal, isInvisible); {
+	case literal == "":
+		return "lacks a value", "write one, or remove what is left over"
+	case strings.ContainsRune(curlyQuotes, first):
+		return "has curly quotes", curlyHint
+	case invisible >= 0:
+		return fmt.Sprintf("has the invisible character %U", []rune(literal[invisible:])[0]), invisibleHint
+	case strings.EqualFold(literal, "true"), strings.EqualFold(literal, "false"):
+		return "has capital letters in true or false", "write " + strings.ToLower(literal)
+	case numeric.MatchString(literal):
+		return "is not a valid number", `write a number as 8192, 8_192 or 0.5, and put anything with a unit in quotes, as in "5m"`
+	}
+	return "has text without quotes", `put the text in double quotes: "…"`
+}
+
+func (o *outliner) quoted(v *Value, nested bool) bool {
+	quote := o.rest[:1]
+	if triple := strings.Repeat(quote, 3); strings.HasPrefix(o.rest, triple) {
+		quote = triple
+	}
+	size, closed := quotedLength(o.rest, quote)
+	literal := o.rest[:size]
+	o.advance(size)
+	data, ok := decodeLiteral(literal)
+	switch name := v.Name; {
+	case closed && ok && (nested || o.atLineEnd() || !strings.Contains(o.rest[:lengthBefore(o.rest, "=\n")], quote)):
+		v.data = data
+		return true
+	case closed && ok:
+		v.Fail(name()+" has more text after its closing quote", `write a list as ["a", "b"], and text that has quotes in it as """…"""`)
+		return false
+	case !closed && len(quote) > 1:
+		v.Fail(fmt.Sprintf("the %s that starts %s is never closed", quote, name()), "add "+quote+" where the text ends")
+		o.file.partial = true
+	case !closed && strings.ContainsAny(literal, curlyQuotes):
+		v.Fail(name()+" ends in a curly quote", "close it with a straight quote: "+quote)
+	case quote[0] == '"' && strings.Contains(literal, `\`) && (closed || strings.Contains(literal, `\"`)):
+		v.Fail(name()+" has a backslash that TOML cannot read", backslashHint)
+	case !closed:
+		v.Fail(name()+" has no closing quote on this line", "add "+quote+`, or put text of several lines between """ and """`)
+	default:
+		v.Fail(name()+" has a control character or a stray quote", "delete it, or type the text again")
+	}
+	return closed
+}
+
+// quotedLength measures the string that starts s. One that is not closed takes
+// the rest of its line, or of the file if it may span lines.
+func quotedLength(s, quote string) (size int, closed bool) {
+	for i := len(quote); i < len(s); i++ {
+		switch {
+		case s[i] == '\n' && len(quote) == 1:
+			return i, false
+		case s[i] == '\\' && quote[0] == '"' && !strings.HasPrefix(s[i+1:], "\n"):
+			i++
+		case strings.HasPrefix(s[i:], quote):
+			if len(quote) == 1 {
+				return i + 1, true
+			}
+			// Quotes just before the closing three belong to the text.
+			return len(s) - len(strings.TrimLeft(s[i:], quote[:1])), true
+		}
+	}
+	return len(s), false
+}

@@ -1,0 +1,135 @@
+package tomlfile
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+)
+
+// A Value is what a file holds for a key, which may be nothing. It is never nil.
+//
+// The methods that convert it report a value of the wrong type. Their messages
+// never quote a string, which could be a secret.
+type Value struct {
+	file   *File
+	parent *Value
+	// key is the list's own for an item of a list.
+	key  string
+	line int
+	// data is a string, int64, float64, bool, time.Time, *list or *table. It is
+	// nil for an absent or unreadable value.
+	data   any
+	absent bool
+	failed bool
+}
+
+// Key is the last part of the value's name.
+func (v *Value) Key() string { return v.key }
+
+// Name is the value's dotted path from the top of the file.
+func (v *Value) Name() string {
+	switch {
+	case v.parent == nil:
+		return ""
+	case v.isItem():
+		return v.parent.Name()
+	case v.parent.parent == nil:
+		return spellKey(v.key)
+	}
+	return v.parent.Name() + "." + spellKey(v.key)
+}
+
+// Place is the line of the key, or of its table if the key is absent.
+func (v *Value) Place() Place { return Place{v.file.name, v.line} }
+
+// IsSet reports whether the file has the key, with a good value or a bad one.
+func (v *Value) IsSet() bool { return !v.absent }
+
+// OK reports whether the file has the key and no mistake was found in it yet.
+func (v *Value) OK() bool { return !v.absent && !v.failed }
+
+// Fail reports a mistake in the value, unless it already has one.
+func (v *Value) Fail(cause, hint string) {
+	if !v.failed {
+		v.failed = true
+		v.file.report(v.line, cause, hint)
+	}
+}
+
+// Missing reports a mistake that follows from something being absent. It stays
+// silent when a syntax error may have hidden that thing.
+func (v *Value) Missing(cause, hint string) {
+	if !v.file.partial {
+		v.Fail(cause, hint)
+	}
+}
+
+// Required reports the value if it is absent, and returns it.
+func (v *Value) Required() *Value {
+	if v.absent {
+		v.Missing(fmt.Sprintf("missing key %q%s", v.key, v.parent.in()), fmt.Sprintf("add %s = …", spellKey(v.key)))
+	}
+	return v
+}
+
+// Any returns the value in the form that encoding/json takes, with tables as
+// map[string]any and lists as []any. All keys within it count as known.
+func (v *Value) Any() any {
+	switch data := v.data.(type) {
+	case *table:
+		m := make(map[string]any, len(data.entries))
+		for _, entry := range v.Entries() {
+			m[entry.key] = entry.Any()
+		}
+		return m
+	case *list:
+		items := make([]any, len(data.items))
+		for i, item := range data.items {
+			items[i] = item.Any()
+		}
+		return items
+	}
+	return v.data
+}
+
+// as returns the data if it is a T, and otherwise reports what it should be.
+func as[T any](v *Value, want, example string) (T, bool) {
+	data, ok := v.data.(T)
+	if !ok && !v.absent {
+		v.mismatch(want, example)
+	}
+	return data, ok
+}
+
+func (v *Value) mismatch(want, example string) {
+	if v.isItem() {
+		v.Fail(fmt.Sprintf("each item of %s must be %s, not %s", v.Name(), want, v.kind()), "write it as "+example)
+		return
+	}
+	v.Fail(fmt.Sprintf("%s must be %s, not %s", v.Name(), want, v.kind()), fmt.Sprintf("write %s = %s", spellKey(v.key), example))
+}
+
+func (v *Value) kind() string {
+	switch data := v.data.(type) {
+	case string:
+		return "a string"
+	case int64, float64:
+		return "a number"
+	case bool:
+		return strconv.FormatBool(data)
+	case *list:
+		return "a list"
+	case *table:
+		return "a table"
+	}
+	return "a date or time"
+}
+
+var bareKey = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
+
+func spellKey(key string) string {
+	if bareKey.MatchString(key) {
+		return key
+	}
+	return strconv.Quote(key)
+}
