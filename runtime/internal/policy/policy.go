@@ -1,0 +1,126 @@
+// Package policy decides what a role may read, write and run. One policy serves
+// the host's own tools and the permission requests of CLIs.
+//
+// The rules guard against mistakes. A command that is allowed can do whatever
+// its user can.
+package policy
+
+import (
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/agentrt/agentrt/hostabi"
+)
+
+// A Policy is a role's rules, bound to its workspace. It looks at the file
+// system and never changes it. It is safe for concurrent use.
+type Policy struct {
+	workspace   string
+	foldCase    bool
+	read, write globs
+	shell       Decision
+	allow, deny []pattern
+}
+
+// A Verdict is a decision with its grounds.
+type Verdict struct {
+	Decision Decision
+	// Rule is what decided, for the operator: `shell_deny "rm *"`.
+	Rule string
+	// Reason tells the agent why, and what it may do instead. It is empty
+	// when the decision is [Allow].
+	Reason string
+}
+
+// New binds rules to a workspace, which need not exist yet. A Shell that is not
+// one of the three decisions counts as [Ask].
+func New(rules Rules, workspace string) *Policy {
+	if abs, err := filepath.Abs(workspace); err == nil {
+		workspace = abs
+	}
+	p := &Policy{
+		workspace: workspace,
+		foldCase:  ignoresCase(workspace),
+		read:      newGlobs("read", rules.Read),
+		write:     newGlobs("write", rules.Write),
+		shell:     rules.Shell,
+		allow:     parsePatterns(rules.ShellAllow),
+		deny:      parsePatterns(rules.ShellDeny),
+	}
+	if p.shell != Allow && p.shell != Deny {
+		p.shell = Ask
+	}
+	return p
+}
+
+// Judge decides on the operations of one call. The strictest verdict wins, and
+// a call that names no operation is asked about.
+func (p *Policy) Judge(ops []hostabi.Operation) Verdict {
+	if len(ops) == 0 {
+		return Verdict{Ask, "no rule", "The call does not say what it would do, so it needs the operator's approval."}
+	}
+	var verdict Verdict
+	for _, op := range ops {
+		verdict = stricter(verdict, p.judge(op))
+	}
+	return verdict
+}
+
+func (p *Policy) judge(op hostabi.Operation) Verdict {
+	switch op.Kind {
+	case hostabi.OpRead:
+		return p.judgePath(p.read, op.Target)
+	case hostabi.OpWrite:
+		return p.judgePath(p.write, op.Target)
+	case hostabi.OpShell:
+		return p.judgeLine(op.Target)
+	case hostabi.OpURL:
+		return Verdict{Deny, "no web access", fmt.Sprintf("You may not fetch %s: this role has no web access. Work from what is in the workspace.", quote(op.Target))}
+	default:
+		return Verdict{Ask, "no rule", fmt.Sprintf("No rule covers %s, so it needs the operator's approval.", quote(op.Target))}
+	}
+}
+
+// Admits reports whether any operation of a kind could escape denial, and so
+// whether a tool for it is worth offering.
+func (p *Policy) Admits(kind hostabi.OperationKind) bool {
+	switch kind {
+	case hostabi.OpRead:
+		return len(p.read.list) > 0
+	case hostabi.OpWrite:
+		return len(p.write.list) > 0
+	case hostabi.OpShell:
+		return p.shell != Deny || len(p.allow) > 0
+	default:
+		return kind != hostabi.OpURL
+	}
+}
+
+var strictness = map[Decision]int{Allow: 1, Ask: 2, Deny: 3}
+
+// stricter prefers a among equals. The zero Verdict yields to any other.
+func stricter(a, b Verdict) Verdict {
+	if strictness[b.Decision] > strictness[a.Decision] {
+		return b
+	}
+	return a
+}
+
+// quote cites an agent's text, which may be of any length, on one short line.
+func quote(text string) string {
+	const most = 200
+	if len(text) > most {
+		text = strings.ToValidUTF8(text[:most], "") + "…"
+	}
+	return strconv.Quote(text)
+}
+
+func quoteAll(list []string) string {
+	quoted := make([]string, len(list))
+	for i, s := range list {
+		quoted[i] = strconv.Quote(s)
+	}
+	return strings.Join(quoted, ", ")
+}
