@@ -1,0 +1,84 @@
+package rehearsal
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Script is a checked list of rules. It never changes.
+type Script struct {
+	rules []rule
+}
+
+// A rule is one [[reply]]. Conditions that are zero hold for every call.
+type rule struct {
+	number int // from 1
+
+	role    string
+	model   string
+	heard   []string
+	after   string
+	matches *regexp.Regexp
+	times   int
+
+	think, say   string
+	calls        []scriptedCall
+	delay, stall time.Duration
+	fault        *fault
+	usage        *Usage
+}
+
+// A scriptedCall is a tool call as a script has it.
+type scriptedCall struct {
+	tool string
+	args any // an object, or a string that is sent as it is
+}
+
+// noReply answers a call that no rule fits. It ends the turn.
+var noReply = rule{say: "(The script has no reply for this.)"}
+
+func (r *rule) fits(role string, req *request) bool {
+	unheard := func(text string) bool { return !strings.Contains(req.heard, text) }
+	switch {
+	case r.role != "" && !strings.EqualFold(r.role, role),
+		r.model != "" && r.model != req.model,
+		// A request without tools is a CLI asking for a title or a summary.
+		len(r.calls) > 0 && len(req.tools) == 0,
+		r.after != "" && !slices.ContainsFunc(req.lastCalls, func(e entry) bool { return e.calls(r.after) }),
+		slices.ContainsFunc(r.heard, unheard):
+		return false
+	}
+	return r.matches == nil || r.matches.MatchString(req.heard)
+}
+
+// expander returns a function that fills in the groups that r captures in heard.
+func (r *rule) expander(heard string) func(string) string {
+	if r.matches == nil {
+		return func(text string) string { return text }
+	}
+	groups := r.matches.FindStringSubmatchIndex(heard)
+	return func(text string) string { return string(r.matches.ExpandString(nil, text, heard, groups)) }
+}
+
+// mapStrings copies a TOML value, passing each string in it through f.
+func mapStrings(value any, f func(string) string) any {
+	switch v := value.(type) {
+	case string:
+		return f(v)
+	case object:
+		mapped := make(object, len(v))
+		for key, item := range v {
+			mapped[key] = mapStrings(item, f)
+		}
+		return mapped
+	case []any:
+		mapped := make([]any, len(v))
+		for i, item := range v {
+			mapped[i] = mapStrings(item, f)
+		}
+		return mapped
+	}
+	return value
+}
