@@ -1,0 +1,13 @@
+// Command module links the built-in runners into one plugin. It does nothing
+// unless it is built for wasip1, which "make plugins" does.
+package main
+
+import (
+	"github.com/agentrt/agentrt/sdk"
+)
+
+var runners = []sdk.Runner{}
+
+func init() { sdk.Register(runners...) }
+
+func main() {}

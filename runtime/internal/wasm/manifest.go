@@ -1,0 +1,152 @@
+package wasm
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+
+	"github.com/agentrt/agentrt/hostabi"
+)
+
+const maxManifest = 1 << 20
+
+// Manifest returns the module's manifest, which has been checked for sense and
+// is the caller's to keep. Once any process that shares the cache has had it,
+// this loads no WebAssembly.
+func (m *Module) Manifest(ctx context.Context) (hostabi.Manifest, error) {
+	m.mu.Lock()
+	if m.manifest == nil {
+		m.manifest = m.cache.manifest()
+	}
+	text := m.manifest
+	m.mu.Unlock()
+
+	if text == nil {
+		var err error
+		if text, err = m.describe(ctx); err != nil {
+			return hostabi.Manifest{}, err
+		}
+		m.mu.Lock()
+		m.manifest = text
+		m.mu.Unlock()
+		m.cache.keepManifest(text)
+	}
+	// What is kept is the guest's own text, so each release reads it by its own rules.
+	manifest, err := parseManifest(text)
+	if err != nil {
+		return hostabi.Manifest{}, m.source.fault(BadManifest, "%v", err)
+	}
+	return manifest, nil
+}
+
+func (m *Module) describe(ctx context.Context) (text []byte, err error) {
+	instance, err := m.Acquire(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	defer instance.Release()
+	err = m.host.whileOpen(ctx, func(ctx context.Context) (err error) {
+		text, err = instance.guest.describe(ctx)
+		return err
+	})
+	return text, err
+}
+
+// parseManifest lets through features, settings and guards that it does not
+// know, since the ABI grows by those.
+func parseManifest(text []byte) (hostabi.Manifest, error) {
+	var m hostabi.Manifest
+	if err := json.Unmarshal(text, &m); err != nil {
+		return m, errors.New(explainJSON(err))
+	}
+	if len(m.Runners) == 0 {
+		return m, errors.New("it has no runners")
+	}
+	seen := map[string]bool{}
+	for _, r := range m.Runners {
+		if seen[r.Name] {
+			return m, fmt.Errorf("two runners are named %q", r.Name)
+		}
+		seen[r.Name] = true
+		for _, check := range []func(hostabi.Runner) error{checkIdentity, checkSettings, checkGrants} {
+			if err := check(r); err != nil {
+				return m, fmt.Errorf("runner %q: %w", r.Name, err)
+			}
+		}
+	}
+	return m, nil
+}
+
+var (
+	plainName    = regexp.MustCompile(`^[a-z][a-z0-9_-]*$`)
+	variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+)
+
+func checkIdentity(r hostabi.Runner) error {
+	if !plainName.MatchString(r.Name) {
+		return errors.New("a name is a lower-case letter, then lower-case letters, digits, - and _")
+	}
+	if r.Kind != hostabi.KindAPI && r.Kind != hostabi.KindCLI {
+		return fmt.Errorf("its kind is %q, not %q or %q", r.Kind, hostabi.KindAPI, hostabi.KindCLI)
+	}
+	return nil
+}
+
+func checkSettings(r hostabi.Runner) error {
+	for _, s := range r.Requires {
+		if !slices.Contains(r.Settings, s) {
+			return fmt.Errorf("it requires %q, which is not among its settings", s)
+		}
+	}
+	if r.BaseURL != "" && webURL(r.BaseURL) == nil {
+		return fmt.Errorf("its base_url %q is not an http or https URL", r.BaseURL)
+	}
+	types := []hostabi.OptionType{hostabi.OptionString, hostabi.OptionBool, hostabi.OptionNumber, hostabi.OptionStrings}
+	seen := map[string]bool{}
+	for _, o := range r.Options {
+		switch {
+		case o.Name == "":
+			return errors.New("an option has no name")
+		case seen[o.Name]:
+			return fmt.Errorf("two options are named %q", o.Name)
+		case !slices.Contains(types, o.Type):
+			return fmt.Errorf("the option %q has the type %q, not one of %q", o.Name, o.Type, types)
+		}
+		seen[o.Name] = true
+	}
+	return nil
+}
+
+func checkGrants(r hostabi.Runner) error {
+	for _, origin := range r.Grants.Origins {
+		if u := webURL(origin); u == nil || origin != u.Scheme+"://"+u.Host {
+			return fmt.Errorf("%q is not an origin such as https://example.com", origin)
+		}
+	}
+	variables := slices.Concat(r.Grants.Env, r.Grants.Inherit)
+	if r.Key != nil {
+		variables = append(variables, r.Key.Variables...)
+		if r.Key.Env != "" {
+			variables = append(variables, r.Key.Env)
+		}
+	}
+	for _, name := range variables {
+		if !variableName.MatchString(name) {
+			return fmt.Errorf("%q is not the name of an environment variable", name)
+		}
+	}
+	return nil
+}
+
+// webURL returns nil unless text is an absolute http or https URL.
+func webURL(text string) *url.URL {
+	u, err := url.Parse(text)
+	if err != nil || u.Host == "" || (u.Scheme != "http" && u.Scheme != "https") {
+		return nil
+	}
+	return u
+}
