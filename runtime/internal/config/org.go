@@ -21,6 +21,8 @@ type Org struct {
 	Roles []*Role
 	// Providers are those that some role uses, in order of first use.
 	Providers []*Provider
+	// MCPServers are those that some role uses, in order of first use.
+	MCPServers []*MCPServer
 	// Warnings are about what is valid but may not do what its author expects.
 	Warnings []Problem
 }
@@ -52,15 +54,19 @@ type Limits struct {
 // A Role is one seat in the org.
 type Role struct {
 	ID    string
+	Place Place
 	Title string
 	// ReportsTo is another role's ID as that role spells it, and empty only for
 	// the lead.
 	ReportsTo    string
 	Instructions string
 	Provider     *Provider
-	// Model and Effort are the role's, else its provider's, else the org's.
+	// Model and Effort are the role's, else its provider's, else the org's. Each
+	// is empty if the runner does not honour it.
 	Model, Effort string
 	Policy        policy.Rules
+	// MCP are the outside servers whose tools the role gets.
+	MCP []*MCPServer
 }
 
 // A Provider is a runner with its settings. A bare runner key makes one that is
@@ -88,4 +94,19 @@ type Provider struct {
 // Price is in billionths of a dollar per million tokens.
 type Price struct {
 	Input, Output, CacheRead, CacheWrite int64
+}
+
+// An MCPServer is an outside source of tools. It has either a Command or a URL.
+type MCPServer struct {
+	Name  string
+	Place Place
+	// Command is as for a [Provider].
+	Command []string
+	URL     string
+	// Env is set for the command, and EnvFrom names variables that it inherits.
+	Env     map[string]string
+	EnvFrom []string
+	// Headers are sent to the URL. HeadersEnv maps further headers to the
+	// variables that hold their values.
+	Headers, HeadersEnv map[string]string
 }

@@ -44,6 +44,12 @@ func (v *Value) table() (*table, bool) {
 	return as[*table](v, "a table", "{ … }")
 }
 
+// IsTable reports whether the value is a table.
+func (v *Value) IsTable() bool {
+	_, ok := v.data.(*table)
+	return ok
+}
+
 // Get asks a table for a key, which makes the key a known one there.
 func (v *Value) Get(key string) *Value {
 	if v.file.homes[key] == nil {
@@ -121,13 +127,12 @@ func (v *Value) unknownKeys() Problems {
 // placementHint says where an unknown key belongs, or else what it may stand for.
 func (v *Value) placementHint(known []string) string {
 	home := v.file.homes[v.key]
-	_, isTable := v.data.(*table)
 	switch {
 	case home == nil:
 		return Suggest(v.key, known)
 	case home.parent != nil:
 		return "it belongs under " + home.header()
-	case isTable:
+	case v.IsTable():
 		return fmt.Sprintf("it is a top-level table: write [%s]", v.key)
 	}
 	return "it is a top-level key: move it above the first [table] header"

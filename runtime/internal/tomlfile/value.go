@@ -56,17 +56,25 @@ func (v *Value) Fail(cause, hint string) {
 	}
 }
 
-// Missing reports a mistake that follows from something being absent. It stays
-// silent when a syntax error may have hidden that thing.
-func (v *Value) Missing(cause, hint string) {
-	if !v.file.partial {
-		v.Fail(cause, hint)
+// Report is Fail for a value that is well formed but does not fit with the rest
+// of the file. It leaves the value OK, since it may not fit in several ways.
+func (v *Value) Report(cause, hint string) {
+	if !v.failed {
+		v.file.report(v.line, cause, hint)
 	}
 }
 
-// Required reports the value if it is absent, and returns it.
+// Missing is Report for a mistake that follows from something being absent. It
+// stays silent when a syntax error may have hidden that thing.
+func (v *Value) Missing(cause, hint string) {
+	if !v.file.partial {
+		v.Report(cause, hint)
+	}
+}
+
+// Required reports the value if its table is there without it, and returns it.
 func (v *Value) Required() *Value {
-	if v.absent {
+	if v.absent && !v.parent.absent {
 		v.Missing(fmt.Sprintf("missing key %q%s", v.key, v.parent.in()), fmt.Sprintf("add %s = …", spellKey(v.key)))
 	}
 	return v

@@ -1,0 +1,110 @@
+package config
+
+import (
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
+)
+
+// Load reads an org file and checks it against the runners that exist. Its
+// error is [Problems], with every mistake in the file.
+//
+// It checks what holds on any machine that has the file and its folders. Whether
+// keys are set, programs are installed and scripts parse is left to the caller.
+func Load(file string, runners []hostabi.Runner) (*Org, error) {
+	doc, err := tomlfile.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	l := &loader{
+		org:          &Org{File: doc.Path()},
+		runners:      directory[hostabi.Runner]{noun: "runner"},
+		providers:    directory[*providerEntry]{noun: "provider"},
+		servers:      directory[*MCPServer]{noun: "MCP server"},
+		roles:        directory[*roleEntry]{noun: "role"},
+		bare:         map[string]*providerEntry{},
+		instructions: map[string]string{},
+	}
+	for _, runner := range runners {
+		l.runners.add(runner.Name, runner)
+	}
+	l.readOrg(doc.Root())
+	if err := doc.Err(); err != nil {
+		return nil, err
+	}
+	Problems(l.org.Warnings).Sort()
+	return l.org, nil
+}
+
+// A loader builds an Org. A key becomes known by being asked for, so adding one
+// takes a line in the function that reads its table.
+type loader struct {
+	org       *Org
+	runners   directory[hostabi.Runner]
+	providers directory[*providerEntry]
+	servers   directory[*MCPServer]
+	roles     directory[*roleEntry]
+	// bare are the providers that runner keys made, by runner.
+	bare map[string]*providerEntry
+	// ranked are the roles with the lead first.
+	ranked []*roleEntry
+	// used are the providers that have roles, in order of first use.
+	used []*providerEntry
+	// instructions holds files by path, as many roles may share one.
+	instructions map[string]string
+}
+
+func (l *loader) readOrg(top *tomlfile.Value) {
+	l.org.Name = top.Get("name").Word(defaultName(l.org.File))
+	l.org.Goal = strings.TrimSpace(top.Get("goal").Text(""))
+	shared := askInheritable(top)
+	refuseWrittenKey(top)
+	l.org.Workspace = readWorkspace(top.Get("workspace"), filepath.Dir(l.org.File))
+	l.org.Limits = readLimits(top.Get("limits"))
+	l.providers.readAll(top.Get("providers"), l.readProvider)
+	l.servers.readAll(top.Get("mcp"), readServer)
+	defaults := l.readSettings(shared, defaultSettings())
+	l.readRoles(top.Get("roles"), defaults)
+
+	l.linkRoles()
+	l.assignProviders()
+	l.collectServers()
+	l.checkFit(defaults.tuning)
+}
+
+func (l *loader) warn(at Place, cause, hint string) {
+	l.org.Warnings = append(l.org.Warnings, Problem{Place: at, Cause: cause, Hint: hint})
+}
+
+func defaultName(file string) string {
+	base := filepath.Base(file)
+	if strings.EqualFold(base, "org.toml") {
+		if folder := filepath.Base(filepath.Dir(file)); folder != string(filepath.Separator) {
+			return folder
+		}
+	}
+	return strings.TrimSuffix(base, filepath.Ext(base))
+}
+
+func readWorkspace(t *tomlfile.Value, fileFolder string) Workspace {
+	w := Workspace{Path: fileFolder}
+	if path := t.Get("path"); path.IsSet() {
+		w.Path = existingPath(path, aFolder)
+	}
+	w.Mode = oneOf(t.Get("mode"), Shared, Shared, Scratch)
+	return w
+}
+
+func readLimits(t *tomlfile.Value) Limits {
+	return Limits{
+		MaxConcurrent: t.Get("max_concurrent").Int(4, 1),
+		MaxCalls:      t.Get("max_calls").Int(200, 1),
+		MaxHops:       t.Get("max_hops").Int(50, 0),
+		Stall:         positiveDuration(t.Get("stall"), 5*time.Minute),
+		ToolStall:     positiveDuration(t.Get("tool_stall"), 10*time.Minute),
+		Drain:         positiveDuration(t.Get("drain"), 2*time.Minute),
+	}
+}

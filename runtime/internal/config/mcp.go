@@ -1,0 +1,107 @@
+package config
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
+)
+
+func readServer(t *tomlfile.Value) *MCPServer {
+	command, url := t.Get("command"), t.Get("url")
+	if t.IsSet() && !command.IsSet() && !url.IsSet() {
+		command.Missing(fmt.Sprintf("MCP server %s has no command or url", t.Key()), `add command = ["program"] or url = "https://…"`)
+	}
+	both := exclusive(command, url, "keep one of them: a server is either a program or an address")
+	// onlyWith asks for a key that goes with one kind of server and not the other.
+	onlyWith := func(kind, other *tomlfile.Value, key, instead string) *tomlfile.Value {
+		v := t.Get(key)
+		if v.IsSet() && other.IsSet() && !both {
+			v.Fail(fmt.Sprintf("%s is only for a server with a %s", v.Name(), kind.Key()), fmt.Sprintf("with a %s, use %s", other.Key(), instead))
+		}
+		return v
+	}
+	s := &MCPServer{
+		Name:       t.Key(),
+		Place:      t.Place(),
+		Command:    readCommand(command),
+		URL:        readURL(url, "remove them, and pass the secret with headers_env"),
+		Env:        readPairs(onlyWith(command, url, "env", "headers"), variableName, "variable", readText),
+		Headers:    readPairs(onlyWith(url, command, "headers", "env"), headerName, "header", readHeaderValue),
+		HeadersEnv: readPairs(onlyWith(url, command, "headers_env", "env_from"), headerName, "header", readVariableName),
+	}
+	if v := onlyWith(command, url, "env_from", "headers_env"); v.IsSet() {
+		s.EnvFrom = each(v, readVariableName)
+	}
+	return s
+}
+
+var headerName = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$")
+
+// readPairs reads a table of strings, and returns nil for an empty one.
+func readPairs(t *tomlfile.Value, validKey *regexp.Regexp, noun string, read func(*tomlfile.Value) string) map[string]string {
+	entries := t.Entries()
+	if len(entries) == 0 {
+		return nil
+	}
+	pairs := make(map[string]string, len(entries))
+	for _, v := range entries {
+		if !validKey.MatchString(v.Key()) {
+			v.Fail(fmt.Sprintf("%q is not a valid %s name", v.Key(), noun), "remove its spaces and punctuation")
+		}
+		pairs[v.Key()] = read(v)
+	}
+	return pairs
+}
+
+func readText(v *tomlfile.Value) string { return v.Text("") }
+
+func readHeaderValue(v *tomlfile.Value) string {
+	value := v.Text("")
+	if strings.ContainsFunc(value, unicode.IsControl) {
+		v.Fail(v.Name()+" has a line break or another control character", "write the value on one line")
+	}
+	return value
+}
+
+// readTools returns the servers that a tools key lists, each once.
+func (l *loader) readTools(list *tomlfile.Value) []*MCPServer {
+	var servers []*MCPServer
+	for _, item := range list.Items() {
+		entry := item.Word("")
+		kind, name, _ := strings.Cut(entry, ":")
+		if !strings.EqualFold(kind, "mcp") || name == "" {
+			hint := `list outside servers as "mcp:NAME"; the built-in tools need no entry`
+			if l.servers.has(entry) {
+				hint = fmt.Sprintf(`did you mean "mcp:%s"?`, entry)
+			}
+			item.Fail(fmt.Sprintf("unknown tool set %q", entry), hint)
+			continue
+		}
+		name = strings.TrimSpace(name)
+		if s, ok := l.servers.resolve(item, name, fmt.Sprintf("define [mcp.%s]", name)); ok && !slices.Contains(servers, s) {
+			servers = append(servers, s)
+		}
+	}
+	return servers
+}
+
+func (l *loader) collectServers() {
+	used := map[*MCPServer]bool{}
+	for _, role := range l.ranked {
+		for _, s := range role.MCP {
+			if !used[s] {
+				used[s] = true
+				l.org.MCPServers = append(l.org.MCPServers, s)
+			}
+		}
+	}
+	for _, s := range l.servers.items {
+		if !used[s] {
+			l.warn(s.Place, "no role uses MCP server "+s.Name, fmt.Sprintf(`add "mcp:%s" to a role's tools, or remove it`, s.Name))
+		}
+	}
+}

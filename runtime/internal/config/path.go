@@ -1,0 +1,68 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
+)
+
+type pathKind string
+
+const (
+	aFile   pathKind = "file"
+	aFolder pathKind = "folder"
+)
+
+// existingPath returns the absolute path that v names, and reports one at which
+// there is nothing of the right kind.
+func existingPath(v *tomlfile.Value, want pathKind) string {
+	path := v.Path()
+	if !v.OK() {
+		return ""
+	}
+	written := v.Word("")
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		hint := "create it, or correct the path: a relative one starts at this file's folder"
+		if strings.Contains(filepath.ToSlash(written), `\`) {
+			hint = "on this system, write the path with forward slashes"
+		}
+		v.Fail(fmt.Sprintf("%s: there is no %s %s", v.Name(), want, written), hint)
+	case err != nil:
+		v.Fail(fmt.Sprintf("%s: %v", v.Name(), err), "check the path and its permissions")
+	case info.IsDir() != (want == aFolder):
+		v.Fail(fmt.Sprintf("%s: %s is not a %s", v.Name(), written, want), fmt.Sprintf("name a %s", want))
+	}
+	return path
+}
+
+// readCommand returns a program and its arguments, or nil if v is absent.
+func readCommand(v *tomlfile.Value) []string {
+	const example = `list the program and then each argument: command = ["program", "--flag"]`
+	if _, isText := v.Any().(string); isText {
+		v.Fail(v.Name()+" must be a list, not a string", example)
+	}
+	items := v.Items()
+	if len(items) == 0 {
+		if v.IsSet() {
+			v.Fail(v.Name()+" names no program", example)
+		}
+		return nil
+	}
+	command := []string{items[0].Word("")}
+	// A control character is what remains of a Windows path's backslashes.
+	if written := items[0].Text(""); strings.Contains(filepath.ToSlash(written), "/") || strings.ContainsFunc(written, unicode.IsControl) {
+		command[0] = items[0].Path()
+	}
+	for _, argument := range items[1:] {
+		command = append(command, argument.Text(""))
+	}
+	return command
+}

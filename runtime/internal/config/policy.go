@@ -1,0 +1,90 @@
+package config
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/agentrt/agentrt/runtime/internal/policy"
+	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
+)
+
+const everything = "**"
+
+// policySettings are [policy.Rules] that remember their keys.
+type policySettings struct {
+	read, write           setting[[]string]
+	shell                 setting[policy.Decision]
+	shellAllow, shellDeny setting[[]string]
+}
+
+func defaultPolicy() (p policySettings) {
+	p.read.value = []string{everything}
+	p.write.value = []string{everything}
+	p.shell.value = policy.Ask
+	return p
+}
+
+// readPolicy lays a policy table over an inherited one, key by key.
+func readPolicy(t *tomlfile.Value, p policySettings) policySettings {
+	p.read.override(t.Get("read"), readGlobs)
+	p.write.override(t.Get("write"), readGlobs)
+	p.shell.override(t.Get("shell"), readDecision)
+	p.shellAllow.override(t.Get("shell_allow"), readShellPatterns)
+	p.shellDeny.override(t.Get("shell_deny"), readShellPatterns)
+	return p
+}
+
+func (p policySettings) rules() policy.Rules {
+	return policy.Rules{
+		Read:       p.read.value,
+		Write:      p.write.value,
+		Shell:      p.shell.value,
+		ShellAllow: p.shellAllow.value,
+		ShellDeny:  p.shellDeny.value,
+	}
+}
+
+func readDecision(v *tomlfile.Value) policy.Decision {
+	return oneOf(v, policy.Ask, policy.Allow, policy.Ask, policy.Deny)
+}
+
+func readShellPatterns(list *tomlfile.Value) []string {
+	return each(list, func(v *tomlfile.Value) string { return v.Word("") })
+}
+
+func readGlobs(list *tomlfile.Value) []string { return each(list, readGlob) }
+
+var (
+	absoluteGlob = regexp.MustCompile(`^(/|~/|~$|[A-Za-z]:[/\\])`)
+	// A backslash may escape a bracket or brace. Any other is a Windows separator.
+	separatorBackslash = regexp.MustCompile(`\\([^\[\]{}]|$)`)
+)
+
+func readGlob(v *tomlfile.Value) string {
+	written := v.Word("")
+	if !v.OK() {
+		return ""
+	}
+	fail := func(fault, hint string) { v.Fail(fmt.Sprintf("the glob %q in %s %s", written, v.Name(), fault), hint) }
+	glob := strings.TrimPrefix(written, "./")
+	switch {
+	case absoluteGlob.MatchString(glob), slices.Contains(strings.Split(glob, "/"), ".."):
+		fail("leaves the workspace", `write it from the workspace's folder, without "..", such as "src/**"`)
+	case separatorBackslash.MatchString(glob), strings.ContainsFunc(glob, unicode.IsControl):
+		fail("has a backslash", `separate folders with forward slashes on every system, as in "src/**"`)
+	case strings.HasPrefix(glob, "!"):
+		fail("cannot exclude files", "list only what is allowed")
+	case glob == "", glob == ".":
+		fail("matches no file", `write "**" for the whole workspace`)
+	case strings.HasSuffix(glob, "/"):
+		fail("matches no file", fmt.Sprintf("write %q for all that is in the folder", glob+everything))
+	case !doublestar.ValidatePattern(glob):
+		fail("is not valid", "close each [ and {")
+	}
+	return glob
+}

@@ -1,0 +1,75 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
+)
+
+// A roleEntry is a Role with what only loading needs.
+type roleEntry struct {
+	*Role
+	settings
+	at, reportsTo *tomlfile.Value
+	manager       *roleEntry
+	reports       []*roleEntry
+}
+
+func (l *loader) readRoles(t *tomlfile.Value, defaults settings) {
+	l.roles.readAll(t, func(role *tomlfile.Value) *roleEntry { return l.readRole(role, defaults) })
+	if len(t.Entries()) == 0 {
+		t.Missing("the org has no roles", "add a line [roles.lead] at the end of the file")
+	}
+}
+
+func (l *loader) readRole(t *tomlfile.Value, defaults settings) *roleEntry {
+	if id := strings.ToLower(t.Key()); id == "operator" || id == "agentrt" {
+		t.Fail(fmt.Sprintf("%q is reserved, and cannot name a role", t.Key()), "rename the role: mail from you and from the runtime is signed operator and agentrt")
+	}
+	r := &roleEntry{Role: &Role{ID: t.Key(), Place: t.Place()}, at: t}
+	r.Title = strings.TrimSpace(t.Get("title").Text(""))
+	r.reportsTo = t.Get("reports_to")
+	r.Instructions = l.readInstructions(t.Get("instructions"), t.Get("instructions_file"))
+	r.settings = l.readSettings(askInheritable(t), defaults)
+	r.Policy, r.MCP = r.policy.rules(), r.tools.value
+	refuseWrittenKey(t)
+	return r
+}
+
+func (l *loader) readInstructions(inline, file *tomlfile.Value) string {
+	exclusive(inline, file, "keep one of them, and move the other's text into it")
+	text := inline.Text("")
+	path := existingPath(file, aFile)
+	if !file.OK() {
+		return strings.TrimSpace(text)
+	}
+	if text, ok := l.instructions[path]; ok {
+		return text
+	}
+	text, err := tomlfile.ReadText(path)
+	if problems, ok := errors.AsType[Problems](err); ok {
+		p := problems[0]
+		p.File = file.Word("")
+		file.Fail(fmt.Sprintf("%s: %s: %s", file.Name(), p.Place, p.Cause), p.Hint)
+	}
+	l.instructions[path] = strings.TrimSpace(text)
+	return l.instructions[path]
+}
+
+// nameRoles is "role a" or "roles a, b".
+func nameRoles(roles []*roleEntry) string {
+	if len(roles) == 1 {
+		return "role " + roles[0].ID
+	}
+	return "roles " + tomlfile.List(roleIDs(roles))
+}
+
+func roleIDs(roles []*roleEntry) []string {
+	ids := make([]string, len(roles))
+	for i, role := range roles {
+		ids[i] = role.ID
+	}
+	return ids
+}
