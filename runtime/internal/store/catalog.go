@@ -1,0 +1,90 @@
+package store
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/dgraph-io/badger/v4"
+)
+
+// A head says how much of a run is published. Each commit ends by rewriting it.
+type head struct {
+	id      runID
+	lastSeq uint64
+	txn     uint64 // wrote the head; pages from later transactions are unpublished
+}
+
+func (w *write) putHead(run string, h head) {
+	w.put(h.id.head(), binary.BigEndian.AppendUint64(nil, h.lastSeq), []byte(run))
+}
+
+// A catalog holds every run's head in memory.
+type catalog struct {
+	mu    sync.Mutex
+	heads map[string]head
+}
+
+func (c *catalog) load(txn *badger.Txn) error {
+	c.heads = map[string]head{}
+	it := scan(txn, headsKey)
+	defer it.Close()
+	for it.Rewind(); it.Valid(); {
+		h := head{id: runID(headsKey.numberIn(it.Item().Key())), txn: it.Item().Version()}
+		payload, err := readRecord(it, h.id.head())
+		if err != nil {
+			return fmt.Errorf("the list of runs: %w", err)
+		}
+		h.lastSeq = binary.BigEndian.Uint64(payload)
+		c.heads[string(payload[8:])] = h
+	}
+	return nil
+}
+
+func (c *catalog) get(run string) (h head, exists bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	h, exists = c.heads[run]
+	return h, exists
+}
+
+func (c *catalog) set(run string, h head) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.heads[run] = h
+}
+
+func (c *catalog) remove(run string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.heads, run)
+}
+
+func (c *catalog) snapshot() map[string]head {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return maps.Clone(c.heads)
+}
+
+// Runs returns the names of the runs, in order of creation.
+func (s *Store) Runs() (runs []string, err error) {
+	err = s.use(func() error {
+		heads := s.runs.snapshot()
+		runs = slices.SortedFunc(maps.Keys(heads), func(a, b string) int { return cmp.Compare(heads[a].id, heads[b].id) })
+		return nil
+	})
+	return runs, err
+}
+
+// LastSeq returns the seq of a run's last event, or 0 if it has none.
+func (s *Store) LastSeq(run string) (seq int64, err error) {
+	err = s.use(func() error {
+		h, _ := s.runs.get(run)
+		seq = int64(h.lastSeq)
+		return nil
+	})
+	return seq, err
+}

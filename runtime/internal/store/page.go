@@ -1,0 +1,81 @@
+package store
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+
+	"github.com/dgraph-io/badger/v4"
+)
+
+// A run's events, and each of its conversations, are a list of items numbered
+// from 1 and stored in pages. A page is a record of its first item's number and
+// then its items, each behind its size. It holds what one commit added, up to
+// about a chunk or one larger item, and its key ends in its last item's number,
+// so that one seek finds the page of any item.
+
+// putPages appends items to the list that so far ends at last.
+func (w *write) putPages(list key, last uint64, items [][]byte) {
+	for len(items) > 0 {
+		page := binary.AppendUvarint(nil, last+1)
+		for {
+			page = appendSized(page, items[0])
+			items, last = items[1:], last+1
+			if len(items) == 0 || len(page)+len(items[0]) > chunkSize-2*recordHeaderSize {
+				break
+			}
+		}
+		w.put(list.number(last), page)
+	}
+}
+
+func appendSized(b, item []byte) []byte {
+	return append(binary.AppendUvarint(b, uint64(len(item))), item...)
+}
+
+func cutSized(b []byte) (item, rest []byte) {
+	size, n := binary.Uvarint(b)
+	end := n + int(size)
+	return b[n:end:end], b[end:]
+}
+
+// readPages returns the items that follow after, up to last, which must end a
+// page. It stops early once it has read limit bytes. With an error come the
+// items before the damage.
+func readPages(txn *badger.Txn, list key, after, last uint64, limit int) (items [][]byte, err error) {
+	it := scan(txn, list)
+	defer it.Close()
+	for it.Seek(list.number(after + 1)); after < last && limit > 0; {
+		if !it.Valid() {
+			return items, fmt.Errorf("number %d is missing", after+1)
+		}
+		page, err := readRecord(it, list.number(list.numberIn(it.Item().Key())))
+		if err != nil {
+			return items, fmt.Errorf("number %d: %w", after+1, err)
+		}
+		limit -= len(page)
+		number, n := binary.Uvarint(page)
+		if number > after+1 {
+			return items, fmt.Errorf("number %d is missing", after+1)
+		}
+		for rest := page[n:]; len(rest) > 0; number++ {
+			var item []byte
+			if item, rest = cutSized(rest); number > after {
+				items, after = append(items, item), number
+			}
+		}
+	}
+	return items, nil
+}
+
+// lastNumber returns the number of the last item in a list that h publishes.
+func lastNumber(txn *badger.Txn, list key, h head) uint64 {
+	it := txn.NewIterator(badger.IteratorOptions{Prefix: list, Reverse: true})
+	defer it.Close()
+	for it.Seek(list.number(math.MaxUint64)); it.Valid(); it.Next() {
+		if it.Item().Version() <= h.txn {
+			return list.numberIn(it.Item().Key())
+		}
+	}
+	return 0
+}
