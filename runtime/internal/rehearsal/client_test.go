@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
 	anthropicoption "github.com/anthropics/anthropic-sdk-go/v2/option"
@@ -45,6 +46,7 @@ var clients = map[rehearsal.Format]func(url string) client{
 	rehearsal.Chat:      func(url string) client { return &chatClient{sdk: openAI(url)} },
 	rehearsal.Responses: func(url string) client { return &responsesClient{sdk: openAI(url)} },
 	rehearsal.Messages:  func(url string) client { return &messagesClient{sdk: claude(url)} },
+	rehearsal.Gemini:    func(url string) client { return &geminiClient{url: url} },
 }
 
 // The lists of options replace the SDKs' defaults, which read the environment.
@@ -252,4 +254,12 @@ func (c *messagesClient) ask(ctx context.Context, stream bool) (a answer, err er
 	a.usage = rehearsal.Usage{Input: u.InputTokens, CacheRead: u.CacheReadInputTokens, CacheWrite: u.CacheCreationInputTokens, Output: u.OutputTokens}
 	c.messages = append(c.messages, message.ToParam())
 	return a, err
+}
+
+// describe includes the fields that OpenAI's SDK leaves out of an error's text.
+func describe(err error) string {
+	if e, ok := errors.AsType[*openai.Error](err); ok {
+		return e.Code + ": " + e.Message
+	}
+	return fmt.Sprint(err)
 }

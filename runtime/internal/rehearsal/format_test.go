@@ -1,7 +1,10 @@
 package rehearsal_test
 
 import (
+	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/agentrt/agentrt/runtime/internal/rehearsal"
 )
@@ -86,4 +89,67 @@ func TestVendorSDKsHoldAConversation(t *testing.T) {
 		contains(t, got.text, "script has no reply")
 		equal(t, "rule", call.Rule, 0)
 	})
+}
+
+func TestACallWithoutItsResultIsRefused(t *testing.T) {
+	eachFormat(t, writeTwoFiles, func(t *testing.T, tr trial) {
+		tr.say("[task t1] Write")
+		tr.next()
+		tr.say("never mind")
+		before := tr.Usage()
+		_, call, err := tr.try()
+		contains(t, describe(err), "is not followed by its result")
+		contains(t, call.Refused, "is not followed by its result")
+		equal(t, "status", call.Status, 400)
+		equal(t, "usage", tr.Usage(), before)
+	})
+}
+
+func TestAMegabytePromptIsHeardWhole(t *testing.T) {
+	prompt := strings.Repeat("0123456789abcde\n", 1<<16) + "the end"
+	s := start(t, "[[reply]]\nheard = 'the end'\nsay = 'twelve bytes'")
+	c := clients[rehearsal.Chat](s.BaseURL("dev"))
+	c.say(prompt)
+	got, err := c.ask(t.Context(), true)
+	must(t, err)
+	call := <-s.ended
+	equal(t, "heard it all", call.Heard == prompt, true)
+	equal(t, "usage from bytes", got.usage, rehearsal.Usage{Input: int64(len(call.Body)+3) / 4, Output: 3})
+}
+
+func TestAnEmptyReplyEndsTheTurn(t *testing.T) {
+	eachFormat(t, "[[reply]]\nusage = {}", func(t *testing.T, tr trial) {
+		tr.say("hello")
+		got, _ := tr.next()
+		equal(t, "answer", got, answer{ending: finished})
+	})
+}
+
+func TestThoughtsCarryASignature(t *testing.T) {
+	s := start(t, "[[reply]]\nthink = 'hm'\nsay = 'yes'")
+	body, _ := s.post("/responses", `{"input":"hi"}`)
+	equal(t, "Responses", gjson.Get(body, "output.0.encrypted_content").Str != "", true)
+	body, _ = s.post("/models/m:generateContent", `{"contents":[{"parts":[{"text":"hi"}]}]}`)
+	equal(t, "Gemini", gjson.Get(body, "candidates.0.content.parts.1.thoughtSignature").Str != "", true)
+}
+
+func TestAChatStreamHasUsageOnlyOnRequest(t *testing.T) {
+	s := start(t, "")
+	body, call := s.post("/chat/completions", `{"stream":true,"messages":[{"role":"user","content":"hi"}]}`)
+	equal(t, "has usage", strings.Contains(body, "prompt_tokens"), false)
+	equal(t, "whole", call.Whole, true)
+	equal(t, "total", s.Usage(), rehearsal.Usage{})
+}
+
+func TestDerivedOutputStaysWithinTheCap(t *testing.T) {
+	s := start(t, "[[reply]]\nsay = 'far more than two tokens of text'")
+	for path, body := range map[string]string{
+		"/chat/completions":         `{"max_completion_tokens":2,"messages":[{"role":"user","content":"hi"}]}`,
+		"/messages":                 `{"max_tokens":2,"messages":[{"role":"user","content":"hi"}]}`,
+		"/responses":                `{"max_output_tokens":2,"input":"hi"}`,
+		"/models/m:generateContent": `{"generationConfig":{"maxOutputTokens":2},"contents":[{"parts":[{"text":"hi"}]}]}`,
+	} {
+		_, call := s.post(path, body)
+		equal(t, path, call.Usage.Output, 2)
+	}
 }

@@ -149,7 +149,7 @@ func parseCall(v *tomlfile.Value) scriptedCall {
 		}
 	}
 	if _, err := json.Marshal(c.args); err != nil {
-		v.Fail("an argument has no JSON form, as nan and inf have not", "write all the arguments as a string: args = '…'")
+		v.Fail("an argument is nan or inf, which JSON cannot hold", "write all the arguments as a string: args = '…'")
 	}
 	return c
 }
