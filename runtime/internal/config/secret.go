@@ -14,7 +14,7 @@ import (
 func refuseWrittenKey(t *tomlfile.Value) {
 	for _, key := range []string{"api_key", "api-key", "apikey", "apiKey"} {
 		if v := t.Peek(key); v.IsSet() {
-			v.Fail(v.Name()+": a key must not be written into the org file",
+			v.Refuse(v.Name()+": a key must not be written into the org file",
 				`put it in an environment variable, and name that in the provider's table: api_key_env = "MY_API_KEY"`)
 		}
 	}

@@ -31,6 +31,7 @@ type File struct {
 	name     string
 	path     string
 	root     *Value
+	values   int
 	problems Problems
 	// partial is set when a syntax error hid some keys. The absence of a key then
 	// proves nothing.
@@ -62,7 +63,7 @@ func Read(name string) (*File, error) {
 // keys to itself.
 func (f *File) parse(text string) {
 	f.root = &Value{file: f, data: &table{}}
-	(&outliner{file: f, rest: text, line: 1, section: f.root}).statements()
+	(&outliner{cursor: cursor{text, 1}, file: f, section: f.root}).statements()
 	if len(f.problems) > 0 {
 		return
 	}
@@ -89,7 +90,7 @@ func (f *File) Err() error {
 		return nil
 	}
 	problems.Sort()
-	return problems
+	return slices.Compact(problems)
 }
 
 func (f *File) report(line int, cause, hint string) {

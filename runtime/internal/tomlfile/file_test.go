@@ -1,9 +1,12 @@
 package tomlfile_test
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
@@ -56,5 +59,40 @@ status = 429
 	}
 	if err := file.Err(); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestListsOfTablesAreCheckedItemByItem(t *testing.T) {
+	file := read(t, `[[rule]]
+say = "hello"
+last = "yes"
+[[rule]]
+sya = "bye"
+heard = ["a", 2]
+args = { any = { key = 1 } }
+[step]
+`)
+	for _, rule := range file.Get("rule").Tables() {
+		rule.Get("say").Required().Text("")
+		rule.Get("last").Bool(false)
+		rule.Get("heard").Texts()
+		rule.Get("args").Any()
+	}
+	file.Get("step").Tables()
+
+	problems, _ := errors.AsType[tomlfile.Problems](file.Err())
+	var got []string
+	for _, p := range problems {
+		got = append(got, fmt.Sprintf("%d: %s; %s", p.Line, p.Cause, p.Hint))
+	}
+	want := []string{
+		`3: rule.last must be true or false, not a string; write last = true, without quotes`,
+		`4: missing key "say" in [[rule]]; add say = …`,
+		`5: unknown key "sya" in [[rule]]; did you mean "say"?`,
+		`6: each item of rule.heard must be a string, not a number; write it as "…"`,
+		`8: step must be a list of tables; write its header as [[step]]`,
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 }

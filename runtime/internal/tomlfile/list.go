@@ -16,6 +16,7 @@ func (v *Value) isItem() bool {
 
 // add appends an item to v, which is a list.
 func (v *Value) add(line int) *Value {
+	v.file.values++
 	item := &Value{file: v.file, parent: v, key: v.key, line: line}
 	l := v.data.(*list)
 	l.items = append(l.items, item)

@@ -40,7 +40,7 @@ func (o *outliner) literal(v *Value, nested bool) bool {
 	}
 	cause, hint := diagnoseBare(literal)
 	v.Fail(v.Name()+" "+cause, hint)
-	return nested && literal != "" && !strings.ContainsAny(literal, curlyQuotes+"=")
+	return literal != "" && !strings.ContainsAny(literal, curlyQuotes+"=")
 }
 
 var numeric = regexp.MustCompile(`^[-+$.]?[0-9]`)

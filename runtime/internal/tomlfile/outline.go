@@ -8,35 +8,30 @@ import (
 	"unicode/utf8"
 )
 
-// maxDepth bounds the parts of a key, and how deep lists and tables nest.
-const maxDepth = 32
+const (
+	// maxDepth bounds the parts of a key, and how deep lists and tables nest.
+	maxDepth  = 32
+	maxValues = 500_000
+	// A file with more syntax errors than this is hardly meant to be TOML.
+	maxSyntaxErrors = 100
+)
 
 // An outliner finds the headers, keys and brackets of a file and builds its
 // tree. After a syntax error it carries on at the next line.
 type outliner struct {
+	cursor
 	file *File
-	rest string
-	line int
 	// section is the table of the last header.
 	section *Value
-	// adrift is set from a syntax error until the next key or header. Lines in
-	// between are most likely the rest of the same mistake.
+	// adrift is set from a value whose end was not found until the next key or
+	// header. Lines in between are most likely the rest of that value.
 	adrift bool
 }
 
-const keyPart = `(?:[A-Za-z0-9_-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')`
-
-var (
-	keyPartStart = regexp.MustCompile(`^` + keyPart)
-	// statementStart tells a key or a header from the next item of a list.
-	statementStart = regexp.MustCompile(`^(?:[\w.-]+[ \t]*=|` + headerLine + `)`)
-	headerStart    = regexp.MustCompile(`^` + headerLine)
-)
-
-const headerLine = `\[\[?[A-Za-z][\w.-]*\]\]?[ \t]*(?:#|\n|$)`
+var keyPart = regexp.MustCompile(`^(?:[A-Za-z0-9_-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')`)
 
 func (o *outliner) statements() {
-	for o.skipBlank(); o.rest != ""; o.skipBlank() {
+	for o.skipBlank(); o.rest != "" && !o.pastLimit(); o.skipBlank() {
 		var ok bool
 		if o.rest[0] == '[' {
 			ok = o.header()
@@ -44,18 +39,14 @@ func (o *outliner) statements() {
 			ok = o.pair(o.section, 0)
 		}
 		if ok && !o.atLineEnd() {
-			o.syntax("unexpected text at the end of the line", "put each key on a line of its own, and start a comment with #")
-			o.file.partial = true
+			o.unreadableLine("unexpected text at the end of the line", "put each key on a line of its own, and start a comment with #")
 		}
-		if !ok || !o.atLineEnd() {
-			o.adrift = true
-			o.skipLine()
-		}
+		o.skipLine()
 	}
 }
 
-// header, pair and value return false when they reported an error and stopped
-// short of their end.
+// header reads a table header. Like pair and value, it returns false when it
+// reported an error and stopped short of its end.
 func (o *outliner) header() bool {
 	closer := "]"
 	if o.take("["); o.take("[") {
@@ -90,7 +81,9 @@ func (o *outliner) pair(into *Value, depth int) bool {
 		return false
 	}
 	o.adrift = false
-	return o.value(o.defineKey(into, keys), depth)
+	ok := o.value(o.defineKey(into, keys), depth)
+	o.adrift = !ok
+	return ok
 }
 
 // dottedKey returns the parts of a key, or nil if there is none.
@@ -98,7 +91,7 @@ func (o *outliner) dottedKey() []string {
 	var keys []string
 	for len(keys) < maxDepth {
 		o.skipSpace()
-		key := keyPartStart.FindString(o.rest)
+		key := keyPart.FindString(o.rest)
 		if key == "" {
 			return nil
 		}
@@ -118,53 +111,18 @@ func (o *outliner) dottedKey() []string {
 	return nil
 }
 
-func (o *outliner) value(v *Value, depth int) bool {
-	o.skipSpace()
+// pastLimit gives up the rest of a file that has too much in it.
+func (o *outliner) pastLimit() bool {
 	switch {
-	case depth > maxDepth:
-		v.Fail(fmt.Sprintf("lists and tables are nested more than %d deep", maxDepth), "check the brackets")
-		o.file.partial = true
+	case o.file.values > maxValues:
+		o.syntax(fmt.Sprintf("the file has more than %d values", maxValues), "check that it is the file you meant")
+	case len(o.file.problems) >= maxSyntaxErrors:
+		o.syntax("too many syntax errors to read further", "check that the file is TOML")
+	default:
 		return false
-	case o.take("["):
-		v.data = &list{}
-		return o.elements(v, "]", statementStart, func() bool { return o.value(v.add(o.line), depth+1) })
-	case o.take("{"):
-		v.data = &table{origin: byBraces}
-		return o.elements(v, "}", headerStart, func() bool { return o.pair(v, depth+1) })
 	}
-	return o.literal(v, depth > 0)
-}
-
-// elements reads what stands between brackets or braces. A line that matches
-// outside shows that the closer was forgotten.
-func (o *outliner) elements(v *Value, closer string, outside *regexp.Regexp, element func() bool) bool {
-	multiline := o.atLineEnd()
-	for separated := true; ; {
-		before := *o
-		o.skipBlank()
-		newLine := o.line > before.line
-		switch {
-		case o.take(closer):
-			return true
-		case !separated && o.take(","):
-			separated = true
-			continue
-		case o.rest == "", newLine && outside.MatchString(o.rest),
-			newLine && !multiline && !separated && statementStart.MatchString(o.rest):
-			v.Fail(v.Name()+" is not closed", "add "+closer+" after its last item")
-			*o = before
-			return false
-		case !separated:
-			o.file.report(before.line, fmt.Sprintf("%s needs a comma or %s here", v.Name(), closer), "put a comma between items, and "+closer+" after the last")
-		}
-		if separated = !element(); separated {
-			v.failed, o.file.partial = true, true
-			if !multiline {
-				return false
-			}
-			o.skipLine()
-		}
-	}
+	o.rest, o.file.partial = "", true
+	return true
 }
 
 func (o *outliner) syntax(cause, hint string) { o.file.report(o.line, cause, hint) }
@@ -186,40 +144,4 @@ func (o *outliner) unreadableLine(cause, hint string) {
 
 func isInvisible(r rune) bool {
 	return r > unicode.MaxASCII && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r))
-}
-
-func (o *outliner) advance(n int) {
-	o.line += strings.Count(o.rest[:n], "\n")
-	o.rest = o.rest[n:]
-}
-
-func (o *outliner) take(prefix string) (ok bool) {
-	o.rest, ok = strings.CutPrefix(o.rest, prefix)
-	return ok
-}
-
-func (o *outliner) skipSpace() { o.rest = strings.TrimLeft(o.rest, " \t") }
-
-func (o *outliner) skipLine() { o.advance(lengthBefore(o.rest, "\n")) }
-
-// skipBlank skips spaces, comments and line ends.
-func (o *outliner) skipBlank() {
-	for o.atLineEnd() && o.rest != "" {
-		if o.skipLine(); o.take("\n") {
-			o.line++
-		}
-	}
-}
-
-func (o *outliner) atLineEnd() bool {
-	o.skipSpace()
-	return o.rest == "" || o.rest[0] == '\n' || o.rest[0] == '#'
-}
-
-// lengthBefore is the length of s up to the first of some characters, or all of it.
-func lengthBefore(s, chars string) int {
-	if i := strings.IndexAny(s, chars); i >= 0 {
-		return i
-	}
-	return len(s)
 }

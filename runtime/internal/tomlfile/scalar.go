@@ -39,7 +39,7 @@ func (v *Value) OneOf(def string, choices ...string) string {
 	if !v.OK() {
 		return def
 	}
-	if slices.Contains(choices, s) {
+	if slices.Contains(choices, s) { // choices may differ only in case
 		return s
 	}
 	for _, choice := range choices {

@@ -37,7 +37,7 @@ func nearest(word string, choices []string) string {
 	}
 	word = strings.ToLower(word)
 	// Two swapped letters count as two edits.
-	best, limit := "", min(len(word)/2, 2+len(word)/10)
+	best, limit := "", min((len(word)+1)/2, 2+len(word)/10)
 	for _, choice := range choices {
 		if len(choice) > maxTypoSize {
 			continue

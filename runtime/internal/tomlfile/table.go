@@ -27,6 +27,7 @@ const (
 
 // define adds a key to v, which is a table without it.
 func (v *Value) define(key string, line int) *Value {
+	v.file.values++
 	entry := &Value{file: v.file, parent: v, key: key, line: line}
 	t := v.data.(*table)
 	if t.byKey == nil {
@@ -62,8 +63,7 @@ func (v *Value) Get(key string) *Value {
 	return v.Peek(key)
 }
 
-// Peek is Get for a key that the caller means to refuse: it does not make the
-// key known.
+// Peek is Get, but does not make the key known.
 func (v *Value) Peek(key string) *Value {
 	t, ok := v.table()
 	if ok && t.byKey[key] != nil {
@@ -115,7 +115,7 @@ func (v *Value) unknownKeys() Problems {
 			switch {
 			case data.open || slices.Contains(data.asked, entry.key):
 				problems = append(problems, entry.unknownKeys()...)
-			case !entry.failed || entry.data == nil:
+			case !entry.refused:
 				cause := fmt.Sprintf("unknown key %q%s", entry.key, v.in())
 				problems = append(problems, Problem{entry.Place(), cause, entry.placementHint(data.asked)})
 			}

@@ -18,9 +18,10 @@ type Value struct {
 	line int
 	// data is a string, int64, float64, bool, time.Time, *list or *table. It is
 	// nil for an absent or unreadable value.
-	data   any
-	absent bool
-	failed bool
+	data    any
+	absent  bool
+	failed  bool
+	refused bool
 }
 
 // Key is the last part of the value's name.
@@ -54,6 +55,13 @@ func (v *Value) Fail(cause, hint string) {
 		v.failed = true
 		v.file.report(v.line, cause, hint)
 	}
+}
+
+// Refuse reports a key that is there and must not be, whatever it holds, in
+// place of calling it unknown.
+func (v *Value) Refuse(cause, hint string) {
+	v.refused = true
+	v.file.report(v.line, cause, hint)
 }
 
 // Report is Fail for a value that is well formed but does not fit with the rest
