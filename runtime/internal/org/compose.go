@@ -1,0 +1,100 @@
+package org
+
+import (
+	"github.com/agentrt/agentrt/runtime/internal/org/mail"
+	"github.com/agentrt/agentrt/runtime/internal/org/task"
+	"github.com/agentrt/agentrt/runtime/internal/prompt"
+)
+
+// maxDepResults bounds the results that one task's prompt quotes, together.
+const maxDepResults = 256 << 10
+
+// compose writes out the messages that are on their way to r.
+func (s *State) compose(r *Role) []byte {
+	var p prompt.Builder
+	for _, m := range r.Mail.Sent {
+		switch m.Kind {
+		case mail.Goal:
+			p.Goal(s.Goal, m.Repeat)
+		case mail.Task:
+			p.Task(s.describe(s.Tasks.Get(m.ID)), m.Repeat)
+		case mail.Note:
+			p.Note(m.Text)
+		case mail.Briefing:
+			p.Note(s.briefing(r))
+		default:
+			p.Mail(describeMail(m), m.Repeat)
+		}
+	}
+	// A conversation that the host keeps can be continued without a word.
+	if len(r.Mail.Sent) == 0 && r.Memory != MemoryHost {
+		p.Note(prompt.Note("continue", nil))
+	}
+	return p.Bytes()
+}
+
+func describeMail(m mail.Message) prompt.Mail {
+	return prompt.Mail{ID: m.ID, From: m.From, Subject: m.Subject, Text: m.Text, Stamped: m.Kind == mail.Result}
+}
+
+func (s *State) describe(t *task.Task) prompt.Task {
+	out := prompt.Task{ID: t.ID, Title: t.Title, Brief: t.Brief, Creator: t.Creator}
+	for _, id := range t.Deps {
+		dep := s.Tasks.Get(id)
+		out.Deps = append(out.Deps, prompt.Dependency{
+			ID: dep.ID, Title: dep.Title, Result: prompt.Clip(dep.Result, maxDepResults/len(t.Deps)),
+		})
+	}
+	return out
+}
+
+// briefing tells an agent with a new conversation what the old one knew that
+// still matters.
+func (s *State) briefing(r *Role) string {
+	const maxBrief = 16 << 10 // so that what filled the last conversation cannot fill this one
+	facts := prompt.Facts{"Lead": r == s.lead(), "Goal": "", "Task": nil, "Mail": nil}
+	if !r.Mail.Has(string(mail.Goal)) {
+		facts["Goal"] = prompt.Clip(s.Goal, maxBrief)
+	}
+	if r.Task != "" && !r.Mail.Has(r.Task) {
+		t := s.describe(s.Tasks.Get(r.Task))
+		t.Brief = prompt.Clip(t.Brief, maxBrief)
+		for i := range t.Deps {
+			t.Deps[i].Result = prompt.Clip(t.Deps[i].Result, maxBrief/len(t.Deps))
+		}
+		facts["Task"] = t
+	}
+	facts["Tasks"] = taskLines(s.Tasks.Select(func(t *task.Task) bool {
+		return t.ID != r.Task && (t.Creator == r.ID || t.Assignee == r.ID)
+	}))
+	var unanswered []prompt.Mail
+	heard := letters(r.Turn.Heard)
+	for _, m := range heard[max(0, len(heard)-maxListed):] {
+		unanswered = append(unanswered, describeMail(m))
+	}
+	facts["Mail"] = unanswered
+	return prompt.Note("briefing", facts)
+}
+
+// taskLines lists the open tasks, and then as many of the latest others as fit.
+func taskLines(tasks []*task.Task) prompt.TaskList {
+	open := 0
+	for _, t := range tasks {
+		if t.State.Open() {
+			open++
+		}
+	}
+	skip := len(tasks) - open - max(0, maxListed-open)
+	var list prompt.TaskList
+	for _, t := range tasks {
+		if !t.State.Open() && skip > 0 {
+			skip--
+		} else if len(list.Tasks) < maxListed {
+			list.Tasks = append(list.Tasks, prompt.TaskLine{
+				ID: t.ID, State: string(t.State), Assignee: t.Assignee, Title: t.Title, Deps: t.Deps, Result: t.Result,
+			})
+		}
+	}
+	list.More = len(tasks) - len(list.Tasks)
+	return list
+}

@@ -1,0 +1,101 @@
+package org
+
+import (
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/org/mail"
+	"github.com/agentrt/agentrt/runtime/internal/prompt"
+)
+
+// maxRemembered is how much of each delivered message a turn keeps, for the
+// briefing that it may need.
+const maxRemembered = 2 << 10
+
+// prompt starts a turn, or takes up one that was cut off, with all that waits.
+func (d *decision) prompt(r *Role) {
+	if r.Turn == nil && r.Task == "" && len(r.Ready) > 0 {
+		d.emit(r, &taskStarted{Task: r.Ready[0]})
+	}
+	pick := r.Mail.All
+	if r.Toolless {
+		pick = r.Mail.Next
+	}
+	sent := &promptSent{Prompt: d.Prompts + 1, Messages: pick()}
+	d.emit(r, sent)
+	d.tell(r, hostabi.Prompt{ID: sent.Prompt, Body: d.compose(r)})
+}
+
+// steer passes urgent mail into a running turn.
+func (d *decision) steer(r *Role) {
+	if r.Phase != Working || !r.Steers || r.Mail.Urgent == 0 || r.Mail.Prompt != 0 || r.Turn.Deaf || r.Turn.Interrupted {
+		return
+	}
+	sent := &promptSent{Prompt: d.Prompts + 1, Messages: r.Mail.Pressing(), Steer: true}
+	d.emit(r, sent)
+	d.tell(r, hostabi.Steer{ID: sent.Prompt, Body: d.compose(r)})
+}
+
+type promptSent struct {
+	Prompt   int      `json:"prompt"`
+	Messages []string `json:"messages,omitempty"`
+	Steer    bool     `json:"steer,omitempty"`
+}
+
+func (e *promptSent) apply(s *State, r *Role) {
+	s.Prompts = e.Prompt
+	r.Mail.Send(e.Prompt, e.Messages)
+	if !e.Steer {
+		s.beginTurn(r)
+	}
+	// The agent may act on the mail before its runner reports the delivery.
+	for _, m := range r.Mail.Sent {
+		r.Turn.Hops = max(r.Turn.Hops, m.Hops)
+	}
+}
+
+func (d *decision) delivered(r *Role, id int) {
+	// An agent without tools keeps nothing, so its mail stays owed until answered.
+	if id != 0 && id == r.Mail.Prompt && !r.Toolless {
+		d.emit(r, &promptDelivered{Prompt: id})
+	}
+}
+
+type promptDelivered struct {
+	Prompt int `json:"prompt"`
+}
+
+func (*promptDelivered) apply(_ *State, r *Role) {
+	r.Conversation.Begun = true
+	for _, m := range r.Mail.Deliver() {
+		m.Text = prompt.Clip(m.Text, maxRemembered)
+		r.Turn.Heard = append(r.Turn.Heard, m)
+	}
+}
+
+func (d *decision) dropped(r *Role, id int) {
+	if id != 0 && id == r.Mail.Prompt {
+		d.emit(r, &promptDropped{Prompt: id})
+	}
+}
+
+// promptDropped returns a prompt's messages to the mailbox.
+type promptDropped struct {
+	Prompt int `json:"prompt"`
+	// Uncertain says that the conversation may hold them after all.
+	Uncertain bool `json:"uncertain,omitempty"`
+}
+
+func (e *promptDropped) apply(_ *State, r *Role) {
+	r.Mail.Return(e.Uncertain)
+	r.Turn.Deaf = true
+}
+
+// letters returns those of messages that came from another role.
+func letters(messages []mail.Message) []mail.Message {
+	var out []mail.Message
+	for _, m := range messages {
+		if m.From != "" {
+			out = append(out, m)
+		}
+	}
+	return out
+}

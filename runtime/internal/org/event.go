@@ -1,0 +1,148 @@
+package org
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"time"
+)
+
+// An event is a fact. Its JSON form is stored for good and printed to users:
+// add fields and types, and change none.
+type event interface {
+	// apply changes the state. The role is the record's, and nil if it has none.
+	apply(*State, *Role)
+}
+
+// eventTypes has every event under the name that it is stored by.
+var eventTypes = map[string]event{
+	"run.started":  &runStarted{},
+	"run.resumed":  &runResumed{},
+	"run.stopping": &runStopping{},
+	"run.paused":   &runPaused{},
+	"run.ended":    &runEnded{},
+	"run.idle":     &runIdle{},
+	"org.changed":  &orgChanged{},
+
+	"agent.waiting":  &agentWaiting{},
+	"agent.excused":  &agentExcused{},
+	"agent.started":  &agentStarted{},
+	"agent.ready":    &agentReady{},
+	"agent.slow":     &agentSlow{},
+	"agent.closing":  &agentClosing{},
+	"agent.parked":   &agentParked{},
+	"agent.failed":   &agentFailed{},
+	"agent.due":      &agentDue{},
+	"agent.given_up": &agentGivenUp{},
+	"agent.said":     &agentSaid{},
+	"agent.logged":   &agentLogged{},
+
+	"conversation.marked":   &conversationMarked{},
+	"conversation.measured": &conversationMeasured{},
+	"conversation.reset":    &conversationReset{},
+
+	"message.sent": &messageSent{},
+	"note.sent":    &noteSent{},
+	"chain.cut":    &chainCut{},
+
+	"prompt.sent":      &promptSent{},
+	"prompt.delivered": &promptDelivered{},
+	"prompt.dropped":   &promptDropped{},
+	"turn.started":     &turnStarted{},
+	"turn.interrupted": &turnInterrupted{},
+	"turn.ended":       &turnEnded{},
+
+	"call.granted":   &callGranted{},
+	"call.observed":  &callObserved{},
+	"usage.recorded": &usageRecorded{},
+
+	"tool.started":   &toolStarted{},
+	"tool.ended":     &toolEnded{},
+	"tool.refused":   &toolRefused{},
+	"policy.allowed": &policyAllowed{},
+	"policy.denied":  &policyDenied{},
+
+	"request.opened":  &requestOpened{},
+	"request.decided": &requestDecided{},
+	"request.closed":  &requestClosed{},
+
+	"task.created":    &taskCreated{},
+	"task.pending":    &taskPending{},
+	"task.ready":      &taskReady{},
+	"task.blocked":    &taskBlocked{},
+	"task.started":    &taskStarted{},
+	"task.neglected":  &taskNeglected{},
+	"task.done":       &taskDone{},
+	"task.failed":     &taskFailed{},
+	"task.cancelled":  &taskCancelled{},
+	"task.reassigned": &taskReassigned{},
+}
+
+var eventNames = func() map[reflect.Type]string {
+	names := map[reflect.Type]string{}
+	for name, e := range eventTypes {
+		names[reflect.TypeOf(e)] = name
+	}
+	return names
+}()
+
+// A Record is an event in its place in a run's journal.
+type Record struct {
+	Seq  int64     `json:"seq"`
+	Time time.Time `json:"time"`
+	Run  string    `json:"run"`
+	Type string    `json:"type"`
+	// Role is whose event it is, if anyone's.
+	Role string `json:"role,omitempty"`
+
+	event event
+}
+
+// Encode returns the record and its event's fields as one line of JSON.
+func (r Record) Encode() ([]byte, error) {
+	line, err := json.Marshal(r)
+	if err != nil {
+		return nil, err
+	}
+	fields, err := json.Marshal(r.event)
+	if err != nil || len(fields) == len("{}") {
+		return line, err
+	}
+	line[len(line)-1] = ','
+	return append(line, fields[1:]...), nil
+}
+
+// Decode is the inverse of [Record.Encode].
+func Decode(line []byte) (Record, error) {
+	var r Record
+	if err := json.Unmarshal(line, &r); err != nil {
+		return r, err
+	}
+	prototype, known := eventTypes[r.Type]
+	if !known {
+		return r, fmt.Errorf("event %d has the unknown type %q", r.Seq, r.Type)
+	}
+	r.event = reflect.New(reflect.TypeOf(prototype).Elem()).Interface().(event)
+	return r, json.Unmarshal(line, r.event)
+}
+
+// Apply advances the state by the journal's next record.
+func (s *State) Apply(record Record) error {
+	role := s.Role(record.Role)
+	switch {
+	case record.Seq != s.Seq+1:
+		return fmt.Errorf("event %d follows event %d", record.Seq, s.Seq)
+	case record.Role != "" && role == nil:
+		return fmt.Errorf("event %d is of the unknown role %q", record.Seq, record.Role)
+	}
+	s.apply(record, role)
+	return nil
+}
+
+func (s *State) apply(record Record, role *Role) {
+	s.Run, s.Seq, s.Updated = record.Run, record.Seq, record.Time
+	record.event.apply(s, role)
+	if role != nil {
+		s.recount(role)
+	}
+}

@@ -1,0 +1,116 @@
+package org
+
+import "github.com/agentrt/agentrt/hostabi"
+
+// An Input is something that happened to a run.
+type Input interface {
+	// decide returns an error only before it has emitted anything.
+	decide(*decision) error
+}
+
+// Start is a run's first input.
+type Start struct {
+	Run, Goal, Workspace string
+	Spec                 Spec
+}
+
+// Recover pauses a run that was running when its process ended. It does nothing
+// to any other, and comes first whenever a stored run is loaded.
+type Recover struct{}
+
+// Resume continues a paused run under the org file as it is now.
+type Resume struct{ Spec Spec }
+
+// Pause lets running turns finish, for as long as the drain limit, and then
+// pauses the run. With Now it cuts them off.
+type Pause struct {
+	Reason, Hint string
+	Now          bool
+}
+
+// Abandon ends a paused run as failed.
+type Abandon struct{ Reason string }
+
+// Tick is due at the [State.Deadline].
+type Tick struct{}
+
+// Rule is a person's answer to a [Request].
+type Rule struct {
+	Request string
+	Approve bool
+	// Reason is passed on to the agent.
+	Reason string
+}
+
+// An Origin is the session that an input comes from. Inputs from any but a
+// role's current session do nothing.
+type Origin struct {
+	Role    string
+	Session int
+}
+
+// Report carries a plugin's report, or an ask that the core answers: for a
+// model call, or for one of the org's tools. The session has checked its
+// figures, replaced an unknown usage with an estimate, and added the stored
+// entries to the size of a call.
+type Report struct {
+	Origin
+	Action hostabi.Action
+}
+
+// Judged carries the policy's view of a tool call. The core answers Ask with a
+// [hostabi.Verdict], after asking a person if need be.
+type Judged struct {
+	Origin
+	Ask        int
+	Tool       string
+	Operations []hostabi.Operation
+	// Digest identifies the call with its arguments.
+	Digest       string
+	Ruling       Ruling
+	Rule, Reason string
+}
+
+// A Ruling is what the policy makes of a call.
+type Ruling string
+
+// The rulings.
+const (
+	Allow Ruling = "allow"
+	Ask   Ruling = "ask"
+	Deny  Ruling = "deny"
+)
+
+// Ended is a session's last input. It says that its processes are gone.
+type Ended struct {
+	Origin
+	// Fail is nil if the session ended because it was told to.
+	Fail *hostabi.Fail
+}
+
+// An Effect is something to do once a decision's events are committed.
+type Effect interface{ effect() }
+
+// OpenSession starts a session for a role that has none.
+type OpenSession struct {
+	Origin
+	Seat         Seat
+	Conversation Conversation
+}
+
+// Tell passes an event to a role's session.
+type Tell struct {
+	Role  string
+	Event hostabi.Event
+}
+
+// CloseSession ends a role's session, which answers with [Ended]. With Now its
+// processes get no time to exit in good order.
+type CloseSession struct {
+	Role string
+	Now  bool
+}
+
+func (OpenSession) effect()  {}
+func (Tell) effect()         {}
+func (CloseSession) effect() {}

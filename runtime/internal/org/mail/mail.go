@@ -1,0 +1,178 @@
+// Package mail holds what waits for a role until its conversation has it.
+package mail
+
+import "slices"
+
+// The limits of what agents may send. The host's own messages are never
+// refused, because nobody could be told of the refusal.
+const (
+	MaxText     = 2 << 20
+	maxMessages = 1000
+	maxBytes    = 8 << 20
+)
+
+// Kind is what a [Message] stands for. Everything that reaches an agent goes
+// through its mailbox, so that one set of rules delivers it all.
+type Kind string
+
+// The kinds of message.
+const (
+	Letter   Kind = "letter"   // from another role
+	Result   Kind = "result"   // a task's end, from its assignee to its creator
+	Goal     Kind = "goal"     // the run's goal, for the lead
+	Task     Kind = "task"     // the task whose id it has
+	Note     Kind = "note"     // from the host
+	Briefing Kind = "briefing" // where things stand, written when it is sent
+)
+
+// A Message is one item of a mailbox.
+type Message struct {
+	ID      string `json:"id"`
+	Kind    Kind   `json:"kind"`
+	From    string `json:"from,omitempty"`
+	Subject string `json:"subject,omitempty"`
+	Text    string `json:"text,omitempty"`
+	// Urgent mail steers a running turn. Quiet mail wakes nobody.
+	Urgent bool `json:"urgent,omitempty"`
+	Quiet  bool `json:"quiet,omitempty"`
+	// Hops counts the letters in the causal chain that ends with this one.
+	Hops int `json:"hops,omitempty"`
+	// Repeat says that the conversation may hold it already.
+	Repeat bool `json:"repeat,omitempty"`
+}
+
+// A Box is a role's mailbox. One prompt at most is on its way at a time, which
+// keeps each sender's mail in order whatever becomes of that prompt.
+type Box struct {
+	Waiting []Message `json:"waiting,omitempty"`
+	// Prompt is the id of the prompt that carries Sent, or 0.
+	Prompt int       `json:"prompt,omitempty"`
+	Sent   []Message `json:"sent,omitempty"`
+
+	// Totals of Waiting.
+	Bytes  int `json:"bytes,omitempty"`
+	Waking int `json:"waking,omitempty"`
+	Urgent int `json:"urgent,omitempty"`
+}
+
+// Len is the number of messages that are not yet delivered.
+func (b *Box) Len() int { return len(b.Waiting) + len(b.Sent) }
+
+// HasRoom reports whether a letter of this size may be put in.
+func (b *Box) HasRoom(size int) bool {
+	return len(b.Waiting) < maxMessages && b.Bytes+size <= maxBytes
+}
+
+// Has reports whether the message with this id is not yet delivered.
+func (b *Box) Has(id string) bool {
+	is := func(m Message) bool { return m.ID == id }
+	return slices.ContainsFunc(b.Waiting, is) || slices.ContainsFunc(b.Sent, is)
+}
+
+// Put adds a message at the end.
+func (b *Box) Put(m Message) {
+	b.Waiting = append(b.Waiting, m)
+	b.count(m)
+}
+
+// PutFirst adds messages ahead of all that wait.
+func (b *Box) PutFirst(messages ...Message) {
+	b.setWaiting(slices.Concat(messages, b.Waiting))
+}
+
+// Remove takes out a message that no longer applies.
+func (b *Box) Remove(id string) {
+	is := func(m Message) bool { return m.ID == id }
+	b.Sent = slices.DeleteFunc(b.Sent, is)
+	b.setWaiting(slices.DeleteFunc(b.Waiting, is))
+}
+
+// All picks what waits, as far as it fits in one prompt.
+func (b *Box) All() []string {
+	var ids []string
+	size := 0
+	for _, m := range b.Waiting {
+		if size += len(m.Text); size > maxBytes && len(ids) > 0 {
+			break
+		}
+		ids = append(ids, m.ID)
+	}
+	return ids
+}
+
+// Next picks the first message that calls for an answer, after the quiet ones
+// that came before it.
+func (b *Box) Next() []string {
+	var ids []string
+	for _, m := range b.Waiting {
+		if ids = append(ids, m.ID); !m.Quiet {
+			break
+		}
+	}
+	return ids
+}
+
+// Pressing picks the urgent messages, and all that their senders wrote before.
+func (b *Box) Pressing() []string {
+	var ids []string
+	pressing := map[string]bool{}
+	for _, m := range slices.Backward(b.Waiting) {
+		if m.Urgent || pressing[m.From] {
+			pressing[m.From] = true
+			ids = append(ids, m.ID)
+		}
+	}
+	slices.Reverse(ids)
+	return ids
+}
+
+// Send puts the picked messages on their way in a prompt.
+func (b *Box) Send(prompt int, ids []string) {
+	var left []Message
+	for _, m := range b.Waiting {
+		if len(ids) > 0 && m.ID == ids[0] {
+			b.Sent, ids = append(b.Sent, m), ids[1:]
+		} else {
+			left = append(left, m)
+		}
+	}
+	b.Prompt = prompt
+	b.setWaiting(left)
+}
+
+// Deliver removes and returns the messages that were on their way.
+func (b *Box) Deliver() []Message {
+	sent := b.Sent
+	b.Prompt, b.Sent = 0, nil
+	return sent
+}
+
+// Return makes the messages that were on their way wait again. With uncertain,
+// they are marked as possible repeats.
+func (b *Box) Return(uncertain bool) {
+	sent := b.Deliver()
+	if len(sent) == 0 {
+		return
+	}
+	for i := range sent {
+		sent[i].Repeat = sent[i].Repeat || uncertain
+	}
+	b.PutFirst(sent...)
+}
+
+func (b *Box) setWaiting(messages []Message) {
+	b.Waiting, b.Bytes, b.Waking, b.Urgent = messages, 0, 0, 0
+	for _, m := range messages {
+		b.count(m)
+	}
+}
+
+func (b *Box) count(m Message) {
+	b.Bytes += len(m.Text)
+	if !m.Quiet {
+		b.Waking++
+	}
+	if m.Urgent {
+		b.Urgent++
+	}
+}

@@ -1,0 +1,162 @@
+package org
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentrt/agentrt/runtime/internal/org/task"
+	"github.com/agentrt/agentrt/runtime/internal/prompt"
+)
+
+const (
+	// maxOpenTasks keeps a runaway planner from growing the state without end.
+	maxOpenTasks = 100_000
+	maxTitle     = 200
+)
+
+type taskArgs struct {
+	Title    string   `json:"title"`
+	Assignee string   `json:"assignee"`
+	Brief    string   `json:"brief"`
+	Deps     []string `json:"deps"`
+}
+
+type planArgs struct {
+	Tasks []plannedTask `json:"tasks"`
+}
+
+type plannedTask struct {
+	Name     string   `json:"name"`
+	Title    string   `json:"title"`
+	Assignee string   `json:"assignee"`
+	Brief    string   `json:"brief"`
+	After    []string `json:"after"`
+}
+
+func (d *decision) createTask(r *Role, args taskArgs) (string, error) {
+	created, err := d.checkTask(plannedTask{Title: args.Title, Assignee: args.Assignee, Brief: args.Brief, After: args.Deps}, nil)
+	if err != nil {
+		return "", err
+	}
+	created.Task = d.Tasks.NextID(0)
+	d.addTasks(r, created)
+	return fmt.Sprintf("Created %s for %s. %s", created.Task, created.Assignee, prompt.Note("delegated", nil)), nil
+}
+
+func (d *decision) planGraph(r *Role, args planArgs) (string, error) {
+	if len(args.Tasks) == 0 {
+		return "", errors.New("tasks is missing or empty")
+	}
+	ids, position := map[string]string{}, map[string]int{}
+	for i, t := range args.Tasks {
+		if _, taken := ids[t.Name]; taken || t.Name == "" {
+			return "", fmt.Errorf("nothing was created: task %d needs a name that no other task of the plan has", i+1)
+		}
+		ids[t.Name], position[t.Name] = d.Tasks.NextID(i), i
+	}
+	created := make([]*taskCreated, len(args.Tasks))
+	after := make([][]int, len(args.Tasks))
+	named := make([]string, len(args.Tasks))
+	for i, t := range args.Tasks {
+		var err error
+		if created[i], err = d.checkTask(t, ids); err != nil {
+			return "", fmt.Errorf("nothing was created: task %q: %w", prompt.Line(t.Name), err)
+		}
+		created[i].Task = ids[t.Name]
+		named[i] = prompt.Line(t.Name) + " = " + ids[t.Name]
+		for _, name := range t.After {
+			if j, planned := position[name]; planned {
+				after[i] = append(after[i], j)
+			}
+		}
+	}
+	// An existing task cannot depend on a new one, so any cycle lies in the plan.
+	if cycle := task.Cycle(after); cycle != nil {
+		names := make([]string, len(cycle))
+		for i, node := range cycle {
+			names[i] = prompt.Line(args.Tasks[node].Name)
+		}
+		return "", fmt.Errorf("nothing was created: these tasks wait for each other in turn: %s", prompt.List(names, maxListed))
+	}
+	d.addTasks(r, created...)
+	return fmt.Sprintf("Created %s. %s", prompt.List(named, maxListed), prompt.Note("delegated", nil)), nil
+}
+
+// checkTask resolves a new task's assignee and dependencies. planned has the
+// ids that the other tasks of its plan will get.
+func (d *decision) checkTask(t plannedTask, planned map[string]string) (*taskCreated, error) {
+	if d.Tasks.OpenCount()+len(planned) >= maxOpenTasks {
+		return nil, fmt.Errorf("a run holds at most %d open tasks; finish or cancel some first", maxOpenTasks)
+	}
+	if err := errors.Join(checkText("title", t.Title, true), checkText("brief", t.Brief, false)); err != nil {
+		return nil, err
+	}
+	assignee, err := d.recipient(t.Assignee)
+	if err != nil {
+		return nil, err
+	}
+	created := &taskCreated{Title: prompt.Line(t.Title), Brief: t.Brief, Assignee: assignee.ID}
+	if len(t.Title) > maxTitle || strings.Contains(strings.TrimSpace(t.Title), "\n") {
+		// The title is cut to one line, so the brief gets it whole.
+		created.Brief = strings.TrimSpace(t.Title + "\n\n" + t.Brief)
+	}
+	for _, name := range t.After {
+		id, ok := planned[name]
+		if !ok {
+			dep, err := d.findTask(name)
+			if err != nil {
+				return nil, err
+			}
+			if dep.State.GivenUp() {
+				return nil, fmt.Errorf("it would wait for %s, which is %s; reassign that task first, or leave it out", dep.ID, dep.State)
+			}
+			id = dep.ID
+		}
+		created.Deps = append(created.Deps, id)
+	}
+	slices.SortFunc(created.Deps, func(a, b string) int {
+		if len(a) != len(b) {
+			return len(a) - len(b)
+		}
+		return strings.Compare(a, b)
+	})
+	created.Deps = slices.Compact(created.Deps)
+	return created, nil
+}
+
+func (s *State) findTask(id string) (*task.Task, error) {
+	if t := s.Tasks.Get(id); t != nil {
+		return t, nil
+	}
+	return nil, fmt.Errorf("there is no task %q; org_tasks lists them", prompt.Line(id))
+}
+
+func (d *decision) addTasks(creator *Role, created ...*taskCreated) {
+	for _, e := range created {
+		d.emit(creator, e)
+	}
+	for _, e := range created {
+		d.advance(d.Tasks.Get(e.Task))
+	}
+}
+
+type taskCreated struct {
+	Task     string   `json:"task"`
+	Title    string   `json:"title"`
+	Assignee string   `json:"assignee"`
+	Brief    string   `json:"brief,omitempty"`
+	Deps     []string `json:"deps,omitempty"`
+}
+
+func (e *taskCreated) apply(s *State, creator *Role) {
+	t := &task.Task{
+		ID: e.Task, Title: e.Title, Brief: e.Brief, Creator: creator.ID, Assignee: e.Assignee,
+		Deps: e.Deps, State: task.Pending,
+	}
+	s.Tasks.Add(t)
+	s.hold(t)
+	s.moved(creator)
+	s.answered(creator)
+}

@@ -1,0 +1,136 @@
+package org
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/agentrt/agentrt/runtime/internal/org/mail"
+	"github.com/agentrt/agentrt/runtime/internal/prompt"
+)
+
+const (
+	// restorePatience is how long the restore queue waits for one agent before
+	// it starts the next.
+	restorePatience = 30 * time.Second
+	// staleAfter is the age from which an agent is told how old its work is.
+	staleAfter = time.Hour
+	// recoveryNote is the id of a role's one undelivered note about a resume.
+	recoveryNote = "recovery"
+)
+
+func (Recover) decide(d *decision) error {
+	if d.State.State != Running {
+		return nil
+	}
+	// The run stopped at its last event, and its work has lain since then.
+	d.now = d.Updated
+	for _, r := range d.live.sorted() {
+		d.sessionGone(r)
+		d.emit(r, &agentParked{})
+	}
+	d.stop(Stop{State: Paused, Reason: "its process ended without warning"})
+	return nil
+}
+
+func (in Resume) decide(d *decision) error {
+	if d.State.State != Paused {
+		return fmt.Errorf("run %s is %s, and only a paused run can be resumed", d.Run, d.State.State)
+	}
+	age := d.now.Sub(d.Worked)
+	d.change(in.Spec)
+
+	var back []*Role
+	for _, r := range d.Roles {
+		if r.hasWork() && !r.Removed {
+			back = append(back, r)
+		}
+	}
+	d.sortForRestore(back)
+	resumed := &runResumed{Goal: d.Goal}
+	for _, r := range back {
+		resumed.Roles = append(resumed.Roles, r.ID)
+	}
+	d.emit(nil, resumed)
+
+	for _, r := range d.Roles {
+		d.touch(r)
+	}
+	for _, r := range back {
+		if stale := age > staleAfter; (r.Turn != nil || stale) && !r.Toolless {
+			text := prompt.Note("resumed", prompt.Facts{"Cut": r.Turn != nil, "Stale": stale, "Age": age})
+			d.emit(r, &noteSent{ID: recoveryNote, Text: text, Quiet: true})
+		}
+	}
+	return nil
+}
+
+// sortForRestore puts first the roles that an operator waits for, by the age of
+// their request, then the lead, then managers.
+func (s *State) sortForRestore(roles []*Role) {
+	managers := map[string]bool{}
+	for _, r := range s.Roles {
+		managers[r.Manager] = true
+	}
+	precedence := func(r *Role) (class, age int) {
+		switch {
+		case len(r.Requests) > 0 && !r.undecided():
+			return 0, r.Requests[0].Number
+		case r == s.lead():
+			return 1, 0
+		case managers[r.ID]:
+			return 2, 0
+		}
+		return 3, 0
+	}
+	slices.SortStableFunc(roles, func(a, b *Role) int {
+		classA, ageA := precedence(a)
+		classB, ageB := precedence(b)
+		return cmp.Or(cmp.Compare(classA, classB), cmp.Compare(ageA, ageB))
+	})
+}
+
+// runResumed gives every role a new chance, since the operator may have mended
+// what was wrong.
+type runResumed struct {
+	Goal string `json:"goal"`
+	// Roles come back in this order.
+	Roles []string `json:"roles,omitempty"`
+}
+
+func (e *runResumed) apply(s *State, _ *Role) {
+	s.State, s.Stop, s.Reached, s.Nudges = Running, nil, nil, 0
+	for _, r := range s.Roles {
+		if !r.Removed {
+			r.Phase, r.Trouble, r.Until, r.Strikes, r.Retries = Parked, nil, time.Time{}, 0, 0
+		}
+	}
+	s.Restore = slices.Clone(e.Roles)
+	for _, id := range e.Roles {
+		s.Role(id).Restoring = true
+	}
+	s.reindex()
+}
+
+// restored lets the restore queue move past r.
+func (s *State) restored(r *Role) {
+	if r.Restoring {
+		r.Restoring, r.Until, s.Restore = false, time.Time{}, without(s.Restore, r.ID)
+	}
+}
+
+// agentSlow says that the restore queue no longer waits for a starting agent.
+type agentSlow struct{}
+
+func (*agentSlow) apply(s *State, r *Role) {
+	s.restored(r)
+	r.Until = time.Time{}
+}
+
+// brief has the role's next prompt begin with where things stand.
+func (r *Role) brief() {
+	if id := string(mail.Briefing); !r.Toolless && !r.Mail.Has(id) {
+		r.Mail.PutFirst(mail.Message{ID: id, Kind: mail.Briefing, Quiet: true})
+	}
+}

@@ -1,0 +1,110 @@
+package org
+
+import (
+	"time"
+
+	"github.com/agentrt/agentrt/runtime/internal/org/mail"
+	"github.com/agentrt/agentrt/runtime/internal/org/spend"
+)
+
+// Phase is what a role's agent is doing.
+type Phase string
+
+// The phases of an agent.
+const (
+	Parked   Phase = "parked"   // no session; work wakes it
+	Starting Phase = "starting" // its session is not ready yet
+	Idle     Phase = "idle"     // a session, and no turn
+	Working  Phase = "working"  // in a turn
+	Closing  Phase = "closing"  // its session was told to end, and is not yet gone
+	Backoff  Phase = "backoff"  // it failed, and starts again at Until
+	GivenUp  Phase = "given_up" // it starts again only when the run resumes
+)
+
+func (p Phase) hasSession() bool { return p == Starting || p == Idle || p == Working || p == Closing }
+
+// A Role is a seat in the org, with its current agent.
+type Role struct {
+	RoleSpec
+	Phase Phase `json:"phase"`
+	// Trouble says why it is in Backoff or GivenUp.
+	Trouble *Failure `json:"trouble,omitempty"`
+	// Until ends a Backoff, or the restore queue's wait for a Starting agent.
+	Until time.Time `json:"until,omitzero"`
+	// Removed says that the org file no longer has it. It stays GivenUp.
+	Removed bool `json:"removed,omitempty"`
+	// Queued and Restoring say that it is in the State's Queue or Restore.
+	Queued    bool `json:"queued,omitempty"`
+	Restoring bool `json:"restoring,omitempty"`
+
+	// Generation counts its agents, and Session their sessions.
+	Generation int `json:"generation"`
+	Session    int `json:"session,omitempty"`
+	// Strikes counts crashes since it last got anywhere, and Retries the
+	// provider's failures since it last answered.
+	Strikes int `json:"strikes,omitempty"`
+	Retries int `json:"retries,omitempty"`
+
+	Conversation Conversation `json:"conversation"`
+	Mail         mail.Box     `json:"mail"`
+	// Turn is nil between turns. A session that ends in the middle of one leaves
+	// it here, and the next session takes it up.
+	Turn *Turn `json:"turn,omitempty"`
+
+	// Task is the one that it is working on, and Ready those that come next.
+	Task  string   `json:"task,omitempty"`
+	Ready []string `json:"ready,omitempty"`
+	// Reminders counts the turns that it ended with Task open for no reason.
+	Reminders int `json:"reminders,omitempty"`
+	// Delegated counts the open tasks that it gave to others, and Asked the
+	// letters that each recipient has yet to deal with.
+	Delegated int            `json:"delegated,omitempty"`
+	Asked     map[string]int `json:"asked,omitempty"`
+
+	Requests []*Request `json:"requests,omitempty"`
+	// Approved has the digests of calls that were approved while it had no
+	// session to run them. Each is good once.
+	Approved []string `json:"approved,omitempty"`
+
+	Spend spend.Amount `json:"spend"`
+	// OpenCalls are granted and not yet settled.
+	OpenCalls []OpenCall `json:"open_calls,omitempty"`
+
+	rank    int  // its place in the State's Roles
+	counted bool // whether the index counts it as holding a slot
+}
+
+// A Conversation is what an agent remembers.
+type Conversation struct {
+	// Number counts the role's conversations from 1.
+	Number int    `json:"number"`
+	Resume string `json:"resume,omitempty"`
+	// Begun says that some prompt has been delivered into it.
+	Begun bool `json:"begun,omitempty"`
+	// Used and Size are in tokens, and 0 when unknown.
+	Used int64 `json:"used,omitempty"`
+	Size int64 `json:"size,omitempty"`
+}
+
+// A Turn is an agent's work from a prompt until it stops.
+type Turn struct {
+	Calls int `json:"calls,omitempty"`
+	// Hops is the length of the longest chain of letters that led here.
+	Hops int `json:"hops,omitempty"`
+	// Heard is what was delivered in this turn, with long texts cut short.
+	Heard []mail.Message `json:"heard,omitempty"`
+	// Deaf says that it has dropped a steer, and gets no more.
+	Deaf bool `json:"deaf,omitempty"`
+	// Interrupted says that the host has told it to end.
+	Interrupted bool `json:"interrupted,omitempty"`
+}
+
+// holdsSlot is false for an agent that waits for a person.
+func (r *Role) holdsSlot() bool {
+	return r.Phase == Starting || r.Phase == Working && len(r.Requests) == 0
+}
+
+// hasWork reports whether a prompt would give the agent something to do.
+func (r *Role) hasWork() bool {
+	return r.Turn != nil || r.Mail.Waking > 0 || r.Task == "" && len(r.Ready) > 0
+}

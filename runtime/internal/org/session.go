@@ -1,0 +1,109 @@
+package org
+
+import "time"
+
+func (d *decision) openSession(r *Role) {
+	c := r.Conversation
+	if c.Begun && r.Memory != MemoryHost && (r.Memory == MemoryNone || c.Resume == "") {
+		d.resetConversation(r, "")
+	}
+	started := &agentStarted{Generation: r.Generation, Session: r.Session + 1, Provider: r.Provider, Model: r.Model}
+	if r.Restoring {
+		started.Until = d.now.Add(restorePatience)
+	}
+	d.emit(r, started)
+	d.effects = append(d.effects, OpenSession{
+		Origin: Origin{Role: r.ID, Session: r.Session}, Seat: r.Seat, Conversation: r.Conversation,
+	})
+}
+
+type agentStarted struct {
+	Generation int       `json:"generation"`
+	Session    int       `json:"session"`
+	Provider   string    `json:"provider"`
+	Model      string    `json:"model,omitempty"`
+	Until      time.Time `json:"until,omitzero"`
+}
+
+func (e *agentStarted) apply(s *State, r *Role) {
+	s.dequeue(r)
+	r.Phase, r.Session, r.Until, r.Trouble = Starting, e.Session, e.Until, nil
+}
+
+func (d *decision) ready(r *Role) {
+	if r.Phase != Starting {
+		return
+	}
+	d.emit(r, &agentReady{})
+	// It keeps the slot in which it started.
+	if r.wantsSlot() && d.accepting() {
+		d.prompt(r)
+	}
+}
+
+type agentReady struct{}
+
+func (*agentReady) apply(s *State, r *Role) {
+	s.restored(r)
+	r.Phase, r.Until = Idle, time.Time{}
+}
+
+func (d *decision) closeSession(r *Role, now bool) {
+	if r.Phase != Closing {
+		d.emit(r, &agentClosing{})
+	} else if !now {
+		return
+	}
+	d.effects = append(d.effects, CloseSession{Role: r.ID, Now: now})
+}
+
+type agentClosing struct{}
+
+func (*agentClosing) apply(s *State, r *Role) {
+	s.restored(r)
+	r.Phase, r.Until = Closing, time.Time{}
+}
+
+func (in Ended) decide(d *decision) error {
+	r := d.agent(in.Origin)
+	if r == nil {
+		return nil
+	}
+	expected := r.Phase == Closing || in.Fail == nil
+	d.sessionGone(r)
+	if expected {
+		d.emit(r, &agentParked{})
+	} else {
+		d.supervise(r, *in.Fail)
+	}
+	return nil
+}
+
+// sessionGone settles what a session left open.
+func (d *decision) sessionGone(r *Role) {
+	d.chargeLostCalls(r)
+	if r.Mail.Prompt != 0 {
+		d.emit(r, &promptDropped{Prompt: r.Mail.Prompt, Uncertain: r.Memory != MemoryHost})
+	}
+	if r.Turn != nil && r.Turn.Interrupted {
+		d.closeTurn(r, "interrupted")
+	}
+}
+
+// agentParked says that a session has ended as it was meant to.
+type agentParked struct{}
+
+func (*agentParked) apply(s *State, r *Role) { s.detach(r, Parked) }
+
+// detach leaves r without a session.
+func (s *State) detach(r *Role, phase Phase) {
+	s.restored(r)
+	r.Phase, r.Until = phase, time.Time{}
+	for _, request := range r.Requests {
+		request.Ask = 0
+	}
+	// A turn in which nothing was heard has nothing to take up.
+	if r.Turn != nil && len(r.Turn.Heard) == 0 {
+		r.Turn = nil
+	}
+}

@@ -1,0 +1,64 @@
+package org
+
+import (
+	"time"
+
+	"github.com/agentrt/agentrt/runtime/internal/org/spend"
+)
+
+// A Spec is the part of an org file that a run's decisions depend on. It is
+// journaled, so history reads the same whatever becomes of the file.
+type Spec struct {
+	Name   string `json:"name"`
+	Limits Limits `json:"limits"`
+	// Roles has the lead first.
+	Roles []RoleSpec `json:"roles"`
+}
+
+// Limits are the org's bounds on its agents.
+type Limits struct {
+	MaxConcurrent int `json:"max_concurrent"`
+	MaxCalls      int `json:"max_calls"`
+	// MaxHops is 0 for no limit.
+	MaxHops int           `json:"max_hops"`
+	Drain   time.Duration `json:"drain"`
+}
+
+// A RoleSpec is a role's place in the org, and the provider that fills it.
+type RoleSpec struct {
+	ID string `json:"id"`
+	// Manager is empty only for the lead.
+	Manager string `json:"manager,omitempty"`
+	Seat
+}
+
+// A Seat is a provider and model, with what their runner can do.
+type Seat struct {
+	Provider  string       `json:"provider"`
+	Runner    string       `json:"runner"`
+	Model     string       `json:"model,omitempty"`
+	Scripted  bool         `json:"scripted,omitempty"`
+	Price     *spend.Price `json:"price,omitempty"`
+	MaxOutput int          `json:"max_output,omitempty"`
+	Memory    Memory       `json:"memory"`
+	Steers    bool         `json:"steers,omitempty"`
+	// Toolless agents cannot call the org's tools. Each turn is one message or
+	// task, and what the agent says at its end is the answer.
+	Toolless bool `json:"toolless,omitempty"`
+}
+
+// Memory says who keeps an agent's conversation between sessions.
+type Memory string
+
+// The keepers of a conversation.
+const (
+	// MemoryHost: the store has it, so a session is cheap and delivery certain.
+	MemoryHost Memory = "host"
+	// MemoryProvider: a program has it, and is given a token to resume.
+	MemoryProvider Memory = "provider"
+	// MemoryNone: every turn starts a new conversation.
+	MemoryNone Memory = "none"
+)
+
+// endpoint identifies what a call must reach.
+func (s Seat) endpoint() string { return s.Provider + "/" + s.Model }

@@ -1,0 +1,168 @@
+// Package org is a run's state machine.
+//
+// [State.Decide] turns an input into events and effects, and [State.Apply]
+// turns an event into a new state. Neither does I/O, starts a goroutine or reads
+// a clock. State changes only through Apply, so the journal of events rebuilds
+// it, whatever rules were in force when they were decided.
+//
+// The caller must commit a decision's events before it performs its effects. If
+// the commit fails it must discard the state, which is ahead of the journal.
+package org
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentrt/agentrt/runtime/internal/org/spend"
+	"github.com/agentrt/agentrt/runtime/internal/org/task"
+)
+
+// RunState is where a run stands.
+type RunState string
+
+// The states of a run.
+const (
+	Running  RunState = "running"
+	Paused   RunState = "paused"
+	Achieved RunState = "achieved"
+	Partial  RunState = "partial"
+	Failed   RunState = "failed"
+)
+
+// Ended reports whether the state is an outcome.
+func (s RunState) Ended() bool { return s == Achieved || s == Partial || s == Failed }
+
+// State is all that a run knows. Its exported fields are for reading, and are
+// what a checkpoint holds. Its zero value is a run that has not started.
+type State struct {
+	Run     string    `json:"run"`
+	Seq     int64     `json:"seq"`
+	Started time.Time `json:"started"`
+	Updated time.Time `json:"updated"`
+	// Worked is when an agent last used the model.
+	Worked    time.Time `json:"worked"`
+	Name      string    `json:"name"`
+	Goal      string    `json:"goal"`
+	Workspace string    `json:"workspace"`
+	Limits    Limits    `json:"limits"`
+
+	State RunState `json:"state"`
+	// Stop is why the run is not running, or is about not to be.
+	Stop *Stop `json:"stop,omitempty"`
+
+	// Roles has the lead first, and last those that left the org file.
+	Roles []*Role      `json:"roles"`
+	Tasks task.Graph   `json:"graph"`
+	Spend spend.Amount `json:"spend"`
+	// Queue lists the roles that wait for a slot, oldest first.
+	Queue []string `json:"queue,omitempty"`
+	// Restore lists the roles that have yet to come back after a resume.
+	Restore []string `json:"restore,omitempty"`
+	// Reached has the endpoints that have answered since the run last resumed.
+	Reached map[string]bool `json:"reached,omitempty"`
+
+	// Nudges counts the times that the lead was told of idleness, and ChainCut
+	// says that it was told of a mail loop, since work last moved on.
+	Nudges   int  `json:"nudges,omitempty"`
+	ChainCut bool `json:"chain_cut,omitempty"`
+
+	// The last id given to each of these.
+	Messages int `json:"messages,omitempty"`
+	Prompts  int `json:"prompts,omitempty"`
+	Calls    int `json:"calls,omitempty"`
+	Requests int `json:"requests,omitempty"`
+
+	index
+}
+
+// index is what can be worked out from the roles, kept up to date so that no
+// decision has to look at them all.
+type index struct {
+	byID map[string]*Role
+	// slots counts the roles that hold one.
+	slots int
+	// The roles that have a session, that will act without being given more work,
+	// that wait for a time, and that have asked a person.
+	live, active, timed, asking roleSet
+}
+
+type roleSet map[*Role]struct{}
+
+func (set roleSet) keep(r *Role, member bool) {
+	if member {
+		set[r] = struct{}{}
+	} else {
+		delete(set, r)
+	}
+}
+
+func (set roleSet) sorted() []*Role {
+	return slices.SortedFunc(maps.Keys(set), func(a, b *Role) int { return cmp.Compare(a.rank, b.rank) })
+}
+
+func (s *State) reindex() {
+	s.index = index{byID: map[string]*Role{}, live: roleSet{}, active: roleSet{}, timed: roleSet{}, asking: roleSet{}}
+	for i, r := range s.Roles {
+		r.rank, r.counted = i, false
+		s.byID[strings.ToLower(r.ID)] = r
+		s.recount(r)
+	}
+}
+
+func (s *State) recount(r *Role) {
+	if holds := r.holdsSlot(); holds != r.counted {
+		if r.counted = holds; holds {
+			s.slots++
+		} else {
+			s.slots--
+		}
+	}
+	s.live.keep(r, r.Phase.hasSession())
+	s.active.keep(r, r.Phase != Parked && r.Phase != Idle && r.Phase != GivenUp)
+	s.timed.keep(r, !r.Until.IsZero())
+	s.asking.keep(r, len(r.Requests) > 0)
+}
+
+// Role returns nil if there is no such role. Letter case does not matter.
+func (s *State) Role(id string) *Role { return s.byID[strings.ToLower(id)] }
+
+func (s *State) lead() *Role { return s.Roles[0] }
+
+// accepting reports whether new turns may begin.
+func (s *State) accepting() bool { return s.State == Running && s.Stop == nil }
+
+// manages reports whether a is above b in the org.
+func (s *State) manages(a, b *Role) bool {
+	// A role that left the org file keeps its old manager, so the chain is not
+	// known to be free of cycles.
+	for range s.Roles {
+		if b = s.Role(b.Manager); b == nil || b == a {
+			return b == a
+		}
+	}
+	return false
+}
+
+// moved records that r did real work, which clears the counts that guard
+// against going round in circles.
+func (s *State) moved(r *Role) {
+	s.Nudges, s.ChainCut, r.Strikes = 0, false, 0
+	if r.Turn != nil {
+		r.Turn.Hops = 0
+	}
+}
+
+// without removes id from a queue, at no cost when it is first.
+func without(queue []string, id string) []string {
+	switch i := slices.Index(queue, id); i {
+	case -1:
+		return queue
+	case 0:
+		return queue[1:]
+	default:
+		return slices.Delete(queue, i, i+1)
+	}
+}

@@ -1,0 +1,155 @@
+package org
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/org/mail"
+	"github.com/agentrt/agentrt/runtime/internal/org/task"
+	"github.com/agentrt/agentrt/runtime/internal/prompt"
+)
+
+// restartDelays are the waits before each restart of an agent that crashed.
+var restartDelays = []time.Duration{time.Second, 5 * time.Second, 15 * time.Second}
+
+const (
+	// maxRetries is how often a failing provider is tried again before the run
+	// pauses. With the waits doubling up to maxRetryDelay, that is five minutes.
+	maxRetries    = 10
+	maxRetryDelay = time.Minute
+)
+
+// A Failure is why a session ended before its time.
+type Failure struct {
+	Class  hostabi.FailureClass `json:"class"`
+	Reason string               `json:"reason"`
+	Hint   string               `json:"hint,omitempty"`
+}
+
+// supervise decides what follows from a session's failure.
+func (d *decision) supervise(r *Role, fail hostabi.Fail) {
+	f := Failure{Class: fail.Class, Reason: prompt.Clip(fail.Message, maxTranscribed), Hint: fail.Hint}
+	// Until a provider has answered once, its failure is most likely a mistake in
+	// the set-up, which only the operator can mend.
+	unproven := !d.Reached[r.endpoint()]
+
+	switch class := f.Class; {
+	case class == hostabi.FailAuth, class == hostabi.FailQuota,
+		unproven && (class == hostabi.FailUnreachable || class == hostabi.FailFatal):
+		d.pauseFor(r, f)
+
+	case class == hostabi.FailRateLimit:
+		d.emit(r, &agentFailed{Failure: f, Until: d.retryTime(r, fail)})
+
+	case class == hostabi.FailTransient, class == hostabi.FailUnreachable:
+		if r.Retries >= maxRetries {
+			d.pauseFor(r, f)
+			return
+		}
+		d.emit(r, &agentFailed{Failure: f, Until: d.retryTime(r, fail)})
+
+	case class == hostabi.FailFatal, r.Strikes >= len(restartDelays):
+		if r == d.lead() {
+			d.pauseFor(r, f)
+			return
+		}
+		d.emit(r, &agentFailed{Failure: f, Crash: true})
+		d.giveUp(r, f)
+
+	case class == hostabi.FailOverflow, class == hostabi.FailConversationLost:
+		d.emit(r, &agentFailed{Failure: f, Crash: true, Until: d.now})
+		d.resetConversation(r, f.Reason)
+		d.emit(r, &agentDue{})
+
+	default:
+		d.emit(r, &agentFailed{Failure: f, Crash: true, Until: d.now.Add(restartDelays[r.Strikes])})
+		if r.Turn != nil && !r.Toolless {
+			d.emit(r, &noteSent{ID: recoveryNote, Text: prompt.Note("restarted", nil), Quiet: true})
+		}
+	}
+}
+
+func (d *decision) retryTime(r *Role, fail hostabi.Fail) time.Time {
+	const year = 365 * 24 * time.Hour // bounds a figure that comes from outside
+	wait := min(time.Second<<min(r.Retries, maxRetries), maxRetryDelay)
+	asked := max(fail.RetryAfterMS, (min(fail.RetryAtUnix, d.now.Add(year).Unix())-d.now.Unix())*1000)
+	return d.now.Add(max(wait, time.Duration(min(asked, year.Milliseconds()))*time.Millisecond))
+}
+
+func (d *decision) pauseFor(r *Role, f Failure) {
+	d.emit(r, &agentFailed{Failure: f, Pauses: true})
+	d.stop(Stop{State: Paused, Reason: fmt.Sprintf("role %s: %s", r.ID, f.Reason), Hint: f.Hint})
+}
+
+type agentFailed struct {
+	Failure
+	// Crash says that the agent was at fault, and not its provider.
+	Crash bool `json:"crash,omitempty"`
+	// Until is when it will be tried again. Pauses says that the run stops for it.
+	Until  time.Time `json:"until,omitzero"`
+	Pauses bool      `json:"pauses,omitempty"`
+}
+
+func (e *agentFailed) apply(s *State, r *Role) {
+	s.dequeue(r)
+	s.detach(r, Backoff)
+	trouble := e.Failure
+	r.Trouble, r.Until = &trouble, e.Until
+	if e.Crash {
+		r.Strikes++
+		r.Generation++
+	} else {
+		r.Retries++
+	}
+}
+
+// agentDue ends a back-off.
+type agentDue struct{}
+
+func (*agentDue) apply(_ *State, r *Role) { r.Phase, r.Until = Parked, time.Time{} }
+
+// giveUp tells those who count on a role that it will not come back. Its mail
+// and tasks stay where they are, for the manager to reassign or a resume to
+// take up.
+func (d *decision) giveUp(r *Role, f Failure) {
+	d.emit(r, &agentGivenUp{Failure: f})
+	held := d.Tasks.Select(func(t *task.Task) bool { return t.Assignee == r.ID && t.State.Open() })
+	unread := 0
+	for _, m := range r.Mail.Waiting {
+		if m.Kind == mail.Letter {
+			unread++
+		}
+	}
+	manager := d.managerOf(r)
+	if !r.Removed || len(held)+unread > 0 {
+		d.note(manager, "given_up", prompt.Facts{"Role": r.ID, "Reason": f.Reason, "Tasks": taskLines(held), "Unread": unread})
+	}
+	for _, sender := range d.Roles {
+		if sender != manager && sender.Asked[r.ID] > 0 {
+			d.note(sender, "no_answer", prompt.Facts{"Role": r.ID})
+		}
+	}
+}
+
+// managerOf returns the nearest role above r that can still act.
+func (s *State) managerOf(r *Role) *Role {
+	for range s.Roles {
+		if r = s.Role(r.Manager); r == nil {
+			break
+		}
+		if r.Phase != GivenUp && !r.Removed {
+			return r
+		}
+	}
+	return s.lead()
+}
+
+type agentGivenUp struct{ Failure }
+
+func (e *agentGivenUp) apply(s *State, r *Role) {
+	s.dequeue(r)
+	s.detach(r, GivenUp)
+	trouble := e.Failure
+	r.Trouble, r.Requests = &trouble, nil
+}

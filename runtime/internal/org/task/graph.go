@@ -1,0 +1,139 @@
+// Package task is the graph of a run's tasks.
+package task
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// State is where a task stands.
+type State string
+
+// The states of a task.
+const (
+	Pending   State = "pending" // for its dependencies
+	Ready     State = "ready"   // for its assignee
+	Running   State = "running"
+	Blocked   State = "blocked" // by a dependency that failed or was cancelled
+	Done      State = "done"
+	Failed    State = "failed"
+	Cancelled State = "cancelled"
+)
+
+// Open reports whether the task still has to be dealt with.
+func (s State) Open() bool { return s != Done && !s.GivenUp() }
+
+// GivenUp reports whether the task ended without a result.
+func (s State) GivenUp() bool { return s == Failed || s == Cancelled }
+
+// A Task is one piece of work.
+type Task struct {
+	ID       string   `json:"id"`
+	Title    string   `json:"title"`
+	Brief    string   `json:"brief,omitempty"`
+	Creator  string   `json:"creator"`
+	Assignee string   `json:"assignee"`
+	Deps     []string `json:"deps,omitempty"`
+	State    State    `json:"state"`
+	// Result is the start of what it produced, or why it was given up.
+	Result string `json:"result,omitempty"`
+
+	// How many of Deps are done, and how many given up.
+	depsDone, depsGivenUp int
+}
+
+// Due is the state that the task's dependencies put it in until it starts.
+func (t *Task) Due() State {
+	switch {
+	case t.depsGivenUp > 0:
+		return Blocked
+	case t.depsDone < len(t.Deps):
+		return Pending
+	}
+	return Ready
+}
+
+func (t *Task) countDep(s State, delta int) {
+	switch {
+	case s == Done:
+		t.depsDone += delta
+	case s.GivenUp():
+		t.depsGivenUp += delta
+	}
+}
+
+// A Graph is every task of a run. Its zero value is empty.
+type Graph struct {
+	// Tasks are in order of creation.
+	Tasks []*Task `json:"tasks,omitempty"`
+
+	dependents map[string][]*Task
+	open       int
+}
+
+// NextID returns the id of the task that will be created after n more.
+func (g *Graph) NextID(n int) string { return "t" + strconv.Itoa(len(g.Tasks)+n+1) }
+
+// Get returns nil if there is no such task. It forgives letter case and spaces.
+func (g *Graph) Get(id string) *Task {
+	digits, ok := strings.CutPrefix(strings.ToLower(strings.TrimSpace(id)), "t")
+	n, err := strconv.Atoi(digits)
+	if !ok || err != nil || n < 1 || n > len(g.Tasks) {
+		return nil
+	}
+	return g.Tasks[n-1]
+}
+
+// Add appends a task. It may depend on tasks that are about to be added.
+func (g *Graph) Add(t *Task) {
+	g.Tasks = append(g.Tasks, t)
+	g.index(t)
+}
+
+// Reindex must follow the decoding of a graph.
+func (g *Graph) Reindex() {
+	for _, t := range g.Tasks {
+		g.index(t)
+	}
+}
+
+func (g *Graph) index(t *Task) {
+	if g.dependents == nil {
+		g.dependents = map[string][]*Task{}
+	}
+	for _, id := range t.Deps {
+		g.dependents[id] = append(g.dependents[id], t)
+		if dep := g.Get(id); dep != nil {
+			t.countDep(dep.State, +1)
+		}
+	}
+	if t.State.Open() {
+		g.open++
+	}
+}
+
+// Move changes a task's state. That may change what its dependents are Due.
+func (g *Graph) Move(t *Task, to State) {
+	for _, d := range g.dependents[t.ID] {
+		d.countDep(t.State, -1)
+		d.countDep(to, +1)
+	}
+	if t.State.Open() {
+		g.open--
+	}
+	if t.State = to; to.Open() {
+		g.open++
+	}
+}
+
+// Dependents returns the tasks that wait for t.
+func (g *Graph) Dependents(t *Task) []*Task { return g.dependents[t.ID] }
+
+// OpenCount is the number of open tasks.
+func (g *Graph) OpenCount() int { return g.open }
+
+// Select returns the tasks that match, in order of creation.
+func (g *Graph) Select(match func(*Task) bool) []*Task {
+	return slices.DeleteFunc(slices.Clone(g.Tasks), func(t *Task) bool { return !match(t) })
+}

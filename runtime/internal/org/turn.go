@@ -1,0 +1,125 @@
+package org
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/org/mail"
+	"github.com/agentrt/agentrt/runtime/internal/prompt"
+)
+
+func (s *State) beginTurn(r *Role) {
+	s.dequeue(r)
+	if r.Phase = Working; r.Turn == nil {
+		r.Turn = &Turn{}
+	}
+	r.Turn.Deaf = false
+}
+
+// startTurn notes a turn that the agent began of its own accord. It takes a
+// slot even if none is free, since the host cannot hold it back.
+func (d *decision) startTurn(r *Role) {
+	if r.Phase == Idle {
+		d.emit(r, &turnStarted{})
+	}
+}
+
+type turnStarted struct{}
+
+func (*turnStarted) apply(s *State, r *Role) { s.beginTurn(r) }
+
+func (d *decision) endTurn(r *Role, end hostabi.TurnEnded) {
+	switch {
+	case r.Turn == nil, r.Phase != Working && r.Phase != Closing:
+		return
+	case r.Phase == Closing && end.Reason != hostabi.TurnDone:
+		return // it was cut off, and the next session takes it up
+	}
+	if r.Toolless && r.Mail.Prompt != 0 {
+		d.emit(r, &promptDelivered{Prompt: r.Mail.Prompt})
+		d.answerFor(r, end)
+	}
+	if r.Mail.Prompt != 0 {
+		d.emit(r, &promptDropped{Prompt: r.Mail.Prompt, Uncertain: r.Memory != MemoryHost})
+	}
+	for len(r.Requests) > 0 {
+		d.emit(r, &requestClosed{ID: r.Requests[0].ID, Withdrawn: true})
+	}
+	d.closeTurn(r, string(end.Reason))
+	if r.Memory == MemoryNone {
+		d.closeSession(r, false)
+	}
+}
+
+func (d *decision) closeTurn(r *Role, reason string) {
+	for _, m := range letters(r.Turn.Heard) {
+		d.touch(d.Role(m.From))
+	}
+	d.emit(r, &turnEnded{Reason: reason})
+}
+
+type turnEnded struct {
+	Reason string `json:"reason,omitempty"`
+}
+
+func (*turnEnded) apply(s *State, r *Role) {
+	for _, m := range r.Turn.Heard {
+		if expectsAnswer(m) {
+			asked := s.Role(m.From).Asked
+			if asked[r.ID]--; asked[r.ID] <= 0 {
+				delete(asked, r.ID)
+			}
+		}
+	}
+	r.Turn, r.Strikes, r.Retries = nil, 0, 0
+	if r.Phase == Working {
+		r.Phase = Idle
+	}
+}
+
+// answerFor does for an agent without tools what it would have used them for.
+func (d *decision) answerFor(r *Role, end hostabi.TurnEnded) {
+	if len(r.Turn.Heard) == 0 {
+		return // its task was taken from it meanwhile
+	}
+	asked := r.Turn.Heard[len(r.Turn.Heard)-1]
+	failed := end.Reason != hostabi.TurnDone
+	text := cmp.Or(strings.TrimSpace(prompt.Clip(string(end.Body), mail.MaxText)), "(no output)")
+	switch {
+	case asked.Kind == mail.Goal && failed:
+		d.stop(Stop{State: Failed, Summary: text})
+	case asked.Kind == mail.Goal:
+		d.stop(Stop{State: Achieved, Summary: text})
+	case asked.Kind == mail.Task && failed:
+		d.failTask(r, d.Tasks.Get(asked.ID), text)
+	case asked.Kind == mail.Task:
+		d.finishTask(r, d.Tasks.Get(asked.ID), text)
+	case asked.Kind == mail.Letter:
+		to, reply := d.Role(asked.From), &messageSent{Subject: "Re: " + asked.ID, Text: text, Hops: r.hops() + 1}
+		if failed {
+			reply.Subject += " (failed)"
+		}
+		// The answer is not one that its sender could be told to hold back.
+		d.post(r, to, reply)
+	}
+}
+
+// interruptForCalls ends a turn that has made too many model calls.
+func (d *decision) interruptForCalls(r *Role) {
+	if !r.Turn.Interrupted {
+		d.emit(r, &turnInterrupted{Calls: d.Limits.MaxCalls})
+		facts := prompt.Facts{"Role": r.ID, "Calls": d.Limits.MaxCalls}
+		d.sendNote(r, &noteSent{Text: prompt.Note("too_many_calls", facts), Quiet: true})
+		if r != d.lead() {
+			d.note(d.managerOf(r), "report_interrupted", facts)
+		}
+	}
+	d.tell(r, hostabi.Interrupt{})
+}
+
+type turnInterrupted struct {
+	Calls int `json:"calls"`
+}
+
+func (*turnInterrupted) apply(_ *State, r *Role) { r.Turn.Interrupted = true }
