@@ -1,0 +1,177 @@
+package endpoint
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agentrt/agentrt/hostabi"
+)
+
+// maxReply is several times what any model's output cap allows. It stops a
+// server that never does.
+const maxReply = 4 << 20
+
+// A call is a granted model call whose request is under way.
+type call struct {
+	id, request int
+	response    hostabi.Response
+	reader      Reader
+	size        int
+	// streamError is the event in which the server gave up.
+	streamError string
+}
+
+func (c *call) refused() bool { return c.response.Status >= 300 }
+
+func (s *session) awaits(request int) bool { return s.call != nil && s.call.request == request }
+
+func (s *session) ask() {
+	head, tail := s.format.Body(s.open.MaxOutput)
+	s.askCall = s.host.NewID()
+	s.host.Do(hostabi.AskCall{ID: s.askCall, Bytes: len(head) + len(tail)})
+}
+
+func (s *session) send(granted hostabi.Granted) {
+	if granted.Ask != s.askCall {
+		return
+	}
+	s.askCall = 0
+	s.call = &call{id: granted.Call, request: s.host.NewID(), reader: s.format.NewReader()}
+	head, tail := s.format.Body(granted.MaxOutput)
+	request := hostabi.Request{
+		ID: s.call.request, Call: granted.Call, Method: "POST", URL: s.url(),
+		Headers: map[string]string{"content-type": "application/json"},
+		Parts:   []hostabi.Part{{Literal: len(head)}, {To: s.entries, Separator: ","}, {Literal: len(tail)}},
+		Body:    slices.Concat(head, tail),
+	}
+	maps.Copy(request.Headers, s.format.Headers)
+	if s.open.HasKey {
+		request.Secret = hostabi.SecretAPIKey
+	}
+	s.host.Do(request)
+}
+
+func (s *session) url() string { return s.open.BaseURL + s.format.Path }
+
+func (s *session) read(event hostabi.StreamEvent) {
+	c := s.call
+	if c.streamError != "" {
+		return
+	}
+	// Not every event is JSON, and gjson.Parse would cut such a one short.
+	data := gjson.Result{Type: gjson.JSON, Raw: string(bytes.TrimSpace(event.Body))}
+	if c.refused() || event.Name == "error" || isError(data) {
+		c.streamError = cmp.Or(data.Raw, "an error without a message")
+		return
+	}
+	text, size := c.reader.Event(data)
+	if c.size += size; c.size > maxReply {
+		s.failOverlong()
+	} else if size > 0 {
+		s.host.Do(hostabi.Text{Delta: true, Body: []byte(text)})
+	}
+}
+
+func (s *session) failOverlong() {
+	s.fail(hostabi.Fail{
+		Class:   hostabi.FailFatal,
+		Message: "the model's reply passed " + strconv.Itoa(maxReply>>20) + " MiB",
+		Hint:    "set max_output for this provider",
+	})
+}
+
+// finish settles the call, and in the same step acts on how it ended.
+func (s *session) finish(end hostabi.ResponseEnd) {
+	c, body := s.call, bytes.TrimSpace(end.Body)
+	switch {
+	case end.Unreachable:
+		s.settle(hostabi.Usage{})
+		s.fail(hostabi.Fail{Class: hostabi.FailUnreachable, Message: "cannot reach " + s.open.BaseURL + ": " + end.Error})
+	case c.refused():
+		s.rejected(cmp.Or(c.streamError, string(body)))
+	case len(body) > maxReply:
+		s.settle(hostabi.Usage{Unknown: true})
+		s.failOverlong()
+	case len(body) == 0 || end.Error != "":
+		s.conclude(end.Error)
+	case bytes.HasPrefix(body, []byte("data:")) || bytes.HasPrefix(body, []byte("event:")) || body[0] == ':':
+		s.readMislabelled(body)
+	case body[0] != '{' || isError(gjson.ParseBytes(body)):
+		s.rejected(string(body))
+	default:
+		if gjson.ValidBytes(body) {
+			c.reader.Whole(gjson.ParseBytes(body))
+		}
+		s.conclude("it sent " + summary(string(body)))
+	}
+}
+
+// readMislabelled reads a stream that came under another content type, and so
+// in one piece.
+func (s *session) readMislabelled(stream []byte) {
+	for line := range bytes.Lines(stream) {
+		if data, ok := bytes.CutPrefix(line, []byte("data:")); ok {
+			if s.read(hostabi.StreamEvent{Body: data}); s.call == nil {
+				return
+			}
+		}
+	}
+	s.conclude("")
+}
+
+// rejected ends a call that the server did no work for.
+func (s *session) rejected(body string) {
+	response := s.call.response
+	s.settle(hostabi.Usage{})
+	failure := s.failure(response, body)
+	malformed := response.Status == 400 || response.Status == 422
+	if malformed && failure.Class == hostabi.FailFatal && s.format.Adapt != nil {
+		if token := s.format.Adapt(body); token != "" {
+			s.remember(token)
+			s.ask()
+			return
+		}
+	}
+	s.fail(failure)
+}
+
+// conclude ends a call that the server may have worked on. If the reply turns
+// out unfinished, cause says why.
+func (s *session) conclude(cause string) {
+	c := s.call
+	reply := c.reader.Reply()
+	u := reply.Usage
+	used := u.Input + u.CacheRead + u.CacheWrite + u.Output
+	if used == 0 || reply.Stop == StopBroken || min(u.Input, u.CacheRead, u.CacheWrite, u.Output, u.NanoUSD) < 0 {
+		u, used = hostabi.Usage{Unknown: true}, 0
+	}
+	s.settle(u)
+
+	window := int64(s.open.ContextWindow)
+	if used > 0 {
+		s.host.Do(hostabi.ContextFill{Used: used, Size: window})
+	}
+	switch {
+	case c.streamError != "":
+		s.fail(s.failure(c.response, c.streamError))
+	case reply.Stop == StopBroken:
+		s.fail(hostabi.Fail{
+			Class:   hostabi.FailTransient,
+			Message: s.url() + " gave no complete reply: " + cmp.Or(cause, "the response ended early"),
+		})
+	case reply.Stop == StopOverflow, reply.Stop == StopLength && window > 0 && used >= window:
+		s.fail(hostabi.Fail{Class: hostabi.FailOverflow, Message: "the model's context filled up during its reply"})
+	default:
+		s.accept(reply, c.reader)
+	}
+}
+
+func (s *session) settle(usage hostabi.Usage) {
+	usage.Call, s.call = s.call.id, nil
+	s.host.Do(usage)
+}

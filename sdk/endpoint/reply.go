@@ -1,0 +1,136 @@
+package endpoint
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agentrt/agentrt/hostabi"
+)
+
+// maxCutOff bounds what is spent on a model that cannot fit anything within
+// its output cap.
+const maxCutOff = 4
+
+// What the model is told when its reply, or a call in it, goes no further.
+const (
+	cutOffPrompt      = "Your reply was cut off at the output limit. Go on from there, in smaller steps."
+	cutOffResult      = "Not run: your reply was cut off at the output limit during this call. Make it again, in smaller pieces."
+	filteredResult    = "Not run: the provider's filter stopped your reply."
+	badNameResult     = "Not run: the call does not name a tool."
+	badArgumentResult = "Not run: the arguments must be one complete JSON object. They were: "
+	interruptedResult = "Interrupted: the turn ended before this call had a result. It may have run in part or in full."
+)
+
+// An askedTool is a stored tool call that waits for the host's result.
+type askedTool struct {
+	ask      int
+	toolCall string
+}
+
+// accept stores a finished reply and acts on it.
+func (s *session) accept(reply Reply, reader Reader) {
+	calls := reply.ToolCalls
+	ids, faults := make([]string, len(calls)), make([]string, len(calls))
+	for i := range calls {
+		faults[i] = s.mend(&calls[i])
+		ids[i] = calls[i].ID
+		if reply.Stop == StopRefused {
+			faults[i] = filteredResult
+		} else if reply.Stop == StopLength && i == len(calls)-1 {
+			// Even if its arguments parse: some servers close what was left open.
+			faults[i] = cutOffResult
+		}
+	}
+	if len(calls) > 0 || !blank(reply.Text) {
+		s.append(hostabi.Append{Kind: hostabi.EntryReply, ToolCalls: ids, Body: reader.Entry(calls)})
+	}
+	if !blank(reply.Text) {
+		s.host.Do(hostabi.Text{Body: []byte(reply.Text)})
+	}
+	for i, c := range calls {
+		if faults[i] != "" {
+			s.appendResult(c.ID, faults[i], true)
+			continue
+		}
+		ask := s.host.NewID()
+		s.tools = append(s.tools, askedTool{ask, c.ID})
+		s.host.Do(hostabi.AskTool{ID: ask, Name: c.Name, Body: []byte(c.Arguments)})
+	}
+
+	if reply.Stop == StopLength && len(s.tools) == 0 {
+		s.goOnAfterCutOff(len(calls) > 0)
+		return
+	}
+	s.cutOff = 0
+	if reply.Stop == StopRefused {
+		s.host.Do(hostabi.Log{Body: []byte("the provider's content filter stopped the model's reply")})
+		s.proceed(false)
+	} else if len(s.tools) == 0 {
+		s.proceed(len(calls) > 0 || reply.Stop == StopPaused)
+	}
+}
+
+func (s *session) goOnAfterCutOff(told bool) {
+	if !told {
+		s.appendPrompt(cutOffPrompt)
+	}
+	if s.cutOff++; s.cutOff < maxCutOff {
+		s.proceed(true)
+		return
+	}
+	s.fail(hostabi.Fail{
+		Class:   hostabi.FailFatal,
+		Message: strconv.Itoa(maxCutOff) + " replies in a row were cut off at the output limit",
+		Hint:    "raise max_output for this provider, or lower its effort",
+	})
+}
+
+// mend makes a call fit to store, and returns the reason if it must not run.
+func (s *session) mend(c *ToolCall) (fault string) {
+	for c.ID == "" || s.toolCallIDs[c.ID] {
+		// Nine letters and digits are the one form that every server takes.
+		uuid := s.host.NewUUID()
+		c.ID = uuid[len(uuid)-9:]
+	}
+	s.toolCallIDs[c.ID] = true
+
+	given := strings.TrimSpace(c.Arguments)
+	if quoted := gjson.Parse(given); quoted.Type == gjson.String && gjson.Valid(given) {
+		given = quoted.Str // encoded twice
+	}
+	switch {
+	case given == "" || given == "null":
+		c.Arguments = "{}"
+	case given[0] == '{' && gjson.Valid(given):
+		c.Arguments = given
+	default:
+		c.Arguments, fault = "{}", badArgumentResult+clip(given)
+	}
+
+	offered := slices.ContainsFunc(s.open.Tools, func(t hostabi.Tool) bool { return t.Name == c.Name })
+	if !offered && !wellFormed(c.Name) {
+		c.Name, fault = "unnamed", cmp.Or(fault, badNameResult)
+	}
+	return fault
+}
+
+// wellFormed reports whether servers accept name as a tool's.
+func wellFormed(name string) bool {
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+	return name != "" && len(name) <= 64 && strings.Trim(name, allowed) == ""
+}
+
+func (s *session) answer(result hostabi.ToolResult) {
+	i := slices.IndexFunc(s.tools, func(t askedTool) bool { return t.ask == result.Ask })
+	if i < 0 {
+		return
+	}
+	s.appendResult(s.tools[i].toolCall, string(result.Body), result.IsError)
+	if s.tools = slices.Delete(s.tools, i, i+1); len(s.tools) == 0 {
+		s.proceed(true)
+	}
+}
