@@ -3,8 +3,10 @@ package proc
 import (
 	"bufio"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -92,6 +94,9 @@ func startChild(job assignment, files []*os.File) (*tree, *startFailure) {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = files[fileStdin], files[fileStdout], files[fileStderr]
 	tree, err := startTree(cmd, job.Mark)
 	if err != nil {
+		if _, missing := os.Stat(cmd.Path); missing == nil && errors.Is(err, fs.ErrNotExist) {
+			return nil, failure("the interpreter that the program names", err)
+		}
 		return nil, failure("the program", err)
 	}
 	return tree, nil

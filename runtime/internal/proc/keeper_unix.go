@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"strconv"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -37,8 +38,8 @@ func spawnKeeper(files []*os.File, mark string) (*exec.Cmd, *backup, error) {
 // inheritedFiles returns the keeper's pipes. The lock, if there is one, stays
 // a bare descriptor, which only the keeper's exit closes.
 func inheritedFiles() ([]*os.File, error) {
-	for i := range fileCount {
-		unix.CloseOnExec(firstFile + i)
+	if err := withholdDescriptors(); err != nil {
+		return nil, err
 	}
 	files := make([]*os.File, fileLock)
 	for i := range files {
@@ -49,6 +50,23 @@ func inheritedFiles() ([]*os.File, error) {
 		files[i] = os.NewFile(uintptr(firstFile+i), "host")
 	}
 	return files, nil
+}
+
+// withholdDescriptors keeps from the child the keeper's own descriptors, and
+// any that the host's launcher left open, which may be a terminal.
+func withholdDescriptors() error {
+	dir, err := os.Open(descriptorFolder)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	names, err := dir.Readdirnames(-1)
+	for _, name := range names {
+		if fd, err := strconv.Atoi(name); err == nil && fd >= firstFile {
+			unix.CloseOnExec(fd)
+		}
+	}
+	return err
 }
 
 // backup is the host's own hold on a tree, for when its keeper fails.

@@ -48,8 +48,8 @@ func (m member) bears(mark string) bool {
 	return false
 }
 
-// family returns the roots in table and their descendants, parents first where
-// only they are roots. It never includes the calling process.
+// family returns the roots in table and their descendants, but never the
+// calling process.
 func family(table []member, isRoot func(member) bool) []member {
 	self := os.Getpid()
 	var found []member
@@ -83,6 +83,7 @@ func living(members []member) []member {
 func sweep(ctx context.Context, isRoot func(member) bool) error {
 	seen := make(map[identity]bool) // killing a parent hides the descent
 	var left []member
+	emptyLooks := 0 // one is no proof: a process in mid-exec shows no environment
 	err := poll(ctx, func() (bool, error) {
 		table, err := processTable()
 		if err != nil {
@@ -93,7 +94,10 @@ func sweep(ctx context.Context, isRoot func(member) bool) error {
 			seen[m.identity] = true
 			m.signal(syscall.SIGKILL)
 		}
-		return len(left) == 0, nil
+		if emptyLooks++; len(left) > 0 {
+			emptyLooks = 0
+		}
+		return emptyLooks == 2, nil
 	})
 	if err != nil && len(left) > 0 {
 		return fmt.Errorf("process %d does not end: %w", left[0].pid, err)

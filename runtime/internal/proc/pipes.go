@@ -16,7 +16,6 @@ const (
 	fileStdout
 	fileStderr
 	fileLock
-	fileCount
 )
 
 // pipes holds the host's ends of everything shared with a keeper.

@@ -6,6 +6,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+const descriptorFolder = "/dev/fd"
+
 // stateZombie is SZOMB of <sys/proc.h>.
 const stateZombie = 5
 

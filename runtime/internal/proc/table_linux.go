@@ -9,6 +9,8 @@ import (
 	"strings"
 )
 
+const descriptorFolder = "/proc/self/fd"
+
 func processTable() ([]member, error) {
 	dir, err := os.Open("/proc")
 	if err != nil {
