@@ -59,15 +59,15 @@ func (cs *chatCalls) add(delta gjson.Result) (size int) {
 	}
 
 	c := cs.find(f)
-	switch {
-	case c == nil || cs.whole || cs.opensAnother(c, f):
+	if c != nil && (cs.whole || cs.opensAnother(c, f)) {
 		c = nil
-	case !strings.HasPrefix(f.arguments, "{") || !c.complete():
-	case f.arguments == c.arguments.String() && f.id == c.id && f.id != "", c.arguments.String() == "{}" && f.name == "":
-		// The arguments are sent once more, or the first were a placeholder.
-		c.arguments.Reset()
-	default:
-		f.name, c = cmp.Or(f.name, c.name), nil
+	}
+	if c != nil && strings.HasPrefix(f.arguments, "{") && c.complete() {
+		if c.supersededBy(f) {
+			c.arguments.Reset()
+		} else {
+			f.name, c = cmp.Or(f.name, c.name), nil
+		}
 	}
 	if c == nil {
 		c = &chatCall{index: f.index, extra: sdk.Object{}}
@@ -114,6 +114,15 @@ func (cs *chatCalls) opensAnother(c *chatCall, f fragment) bool {
 func (c *chatCall) complete() bool {
 	arguments := strings.TrimSpace(c.arguments.String())
 	return strings.HasSuffix(arguments, "}") && gjson.Valid(arguments)
+}
+
+// supersededBy reports whether f repeats c's complete arguments, or replaces a
+// placeholder, rather than beginning those of another call.
+func (c *chatCall) supersededBy(f fragment) bool {
+	if c.arguments.String() == f.arguments {
+		return f.name == "" || f.id != ""
+	}
+	return c.arguments.String() == "{}" && f.name == ""
 }
 
 func (cs *chatCalls) encode(mended []endpoint.ToolCall) []sdk.Object {

@@ -3,10 +3,15 @@
 package main
 
 import (
+	"github.com/agentrt/agentrt/plugins/anthropic"
+	"github.com/agentrt/agentrt/plugins/openai"
 	"github.com/agentrt/agentrt/sdk"
 )
 
-var runners = []sdk.Runner{}
+var runners = []sdk.Runner{
+	anthropic.Runner,
+	openai.Runner,
+}
 
 func init() { sdk.Register(runners...) }
 
