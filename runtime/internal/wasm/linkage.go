@@ -49,10 +49,6 @@ func checkImports(source Source, code wazero.CompiledModule, wasi api.Module) er
 			return source.fault(BadSignature, "it imports %s as %s, not %s", name, got, want)
 		}
 	}
-	if memories := code.ImportedMemories(); len(memories) > 0 {
-		module, name, _ := memories[0].Import()
-		return source.fault(ForeignImport, "the memory %s.%s", module, name)
-	}
 	return nil
 }
 

@@ -2,6 +2,7 @@ package wasm
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 
@@ -24,6 +25,12 @@ func loadProgram(ctx context.Context, source Source, c cache, limits Limits) (*p
 	binary, err := source.read()
 	if err != nil {
 		return nil, err
+	}
+	if binary, err = confine(binary); err != nil {
+		if _, ok := errors.AsType[dataImport](err); ok {
+			return nil, source.fault(ForeignImport, "%v", err)
+		}
+		return nil, source.fault(Invalid, "%v", err)
 	}
 	var p *program
 	err = c.withCode(ctx, func(store wazero.CompilationCache) (err error) {

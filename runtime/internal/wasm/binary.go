@@ -1,0 +1,93 @@
+package wasm
+
+import (
+	"encoding/binary"
+	"errors"
+)
+
+// The parts of WebAssembly's binary format that confine reads.
+const (
+	preamble = "\x00asm\x01\x00\x00\x00"
+
+	sectionCustom = 0
+	sectionImport = 2
+	sectionTable  = 4
+	sectionStart  = 8
+	sectionCode   = 10
+	sectionCount  = 12
+
+	opBlock        = 0x02
+	opLoop         = 0x03
+	opEnd          = 0x0b
+	opCall         = 0x10
+	opCallIndirect = 0x11
+	opLocalGet     = 0x20
+	opGlobalSet    = 0x24
+	typeEmpty      = 0x40
+)
+
+var errCutOff = errors.New("it is cut off or damaged")
+
+func appendSized(out []byte, parts ...[]byte) []byte {
+	size := 0
+	for _, part := range parts {
+		size += len(part)
+	}
+	out = binary.AppendUvarint(out, uint64(size))
+	for _, part := range parts {
+		out = append(out, part...)
+	}
+	return out
+}
+
+// A reader takes apart a module's bytes, and gives zeros once it has failed.
+type reader struct {
+	rest []byte
+	err  error
+}
+
+func (r *reader) fail() { r.rest, r.err = nil, errCutOff }
+
+func (r *reader) byte() byte {
+	if len(r.rest) == 0 {
+		r.fail()
+		return 0
+	}
+	b := r.rest[0]
+	r.rest = r.rest[1:]
+	return b
+}
+
+func (r *reader) number() uint64 {
+	n, size := binary.Uvarint(r.rest)
+	if size <= 0 {
+		r.fail()
+		return 0
+	}
+	r.rest = r.rest[size:]
+	return n
+}
+
+// count reads how many things follow, each of which takes at least a byte.
+func (r *reader) count() uint64 {
+	n := r.number()
+	if n > uint64(len(r.rest)) {
+		r.fail()
+		return 0
+	}
+	return n
+}
+
+func (r *reader) sized() []byte {
+	n := r.count()
+	b := r.rest[:n]
+	r.rest = r.rest[n:]
+	return b
+}
+
+func (r *reader) finish() error {
+	if len(r.rest) > 0 {
+		r.fail()
+	}
+	return r.err
+}
