@@ -65,6 +65,10 @@ func appendAction(frames []byte, action hostabi.Action) []byte {
 		h = h.id("ask", a.Ask)
 	case hostabi.UnknownAction:
 		h = h.id("id", a.ID)
+	case hostabi.Ready, hostabi.TurnStarted, hostabi.Called:
+	default:
+		// A pointer to an action is an Action too, and would lose its fields.
+		panic("sdk: the action " + action.ActionType() + " is not a value of one of hostabi's types")
 	}
 	return hostabi.AppendFrame(frames, append(h, '}'), body)
 }

@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"unicode/utf8"
@@ -19,7 +20,7 @@ type Raw string
 // JSON encodes v without reflection. It takes nil, bool, int, int64, float64,
 // string, []byte (as text), [Raw], [Object], map[string]string, []any, []Object
 // and []string, and panics on any other type. Bytes that are not UTF-8 become
-// U+FFFD.
+// U+FFFD, and NaN and the infinities become null.
 func JSON(v any) []byte { return appendJSON(nil, v) }
 
 func appendJSON(b []byte, v any) []byte {
@@ -33,7 +34,7 @@ func appendJSON(b []byte, v any) []byte {
 	case int64:
 		return strconv.AppendInt(b, v, 10)
 	case float64:
-		return strconv.AppendFloat(b, v, 'g', -1, 64)
+		return appendFloat(b, v)
 	case string:
 		return appendString(b, v)
 	case []byte:
@@ -55,6 +56,18 @@ func appendJSON(b []byte, v any) []byte {
 		return appendArray(b, v)
 	}
 	panic("sdk.JSON: a value has a type that it does not take")
+}
+
+// appendFloat writes a million in full, since a reader that wants an integer may
+// refuse 1e+06.
+func appendFloat(b []byte, f float64) []byte {
+	switch size := math.Abs(f); {
+	case math.IsNaN(f) || math.IsInf(f, 0):
+		return append(b, "null"...)
+	case 1 <= size && size < 1e21:
+		return strconv.AppendFloat(b, f, 'f', -1, 64)
+	}
+	return strconv.AppendFloat(b, f, 'g', -1, 64)
 }
 
 func appendObject[V any](b []byte, object map[string]V) []byte {
