@@ -11,7 +11,7 @@ import (
 
 // Past these limits a line counts as unknown. They bound the work and the stack.
 const (
-	maxLineBytes = 256 << 10
+	maxLineBytes = 128 << 10
 	maxNesting   = 16
 )
 

@@ -93,7 +93,11 @@ func (p *Policy) Reaches(folder string) bool {
 
 func (p *Policy) matchFile(g globs, file string) (glob string, ok bool) {
 	for _, glob := range g.list {
-		if p.match(glob, file) {
+		files := glob
+		if strings.HasSuffix(glob, "/**") {
+			files += "/*" // to doublestar, "*/**" also matches a file at the top
+		}
+		if p.match(files, file) {
 			return glob, true
 		}
 	}

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,6 +21,22 @@ type wordPattern struct {
 	text           string
 	prefix, suffix string         // before the first * and after the last
 	wild           *regexp.Regexp // nil without a *
+}
+
+// CheckPattern reports an entry of shell_allow or shell_deny that would not
+// match what its author meant. The error says what to write instead.
+func CheckPattern(source string) error {
+	words := 0
+	for _, err := range syntax.NewParser().WordsSeq(strings.NewReader(source)) {
+		if err != nil {
+			return errors.New("write the words of one command, with its quotes closed and without | ; & < > ( ): each command of a line is matched on its own")
+		}
+		words++
+	}
+	if words == 0 {
+		return errors.New(`write a command, such as "go test *"`)
+	}
+	return nil
 }
 
 func parsePatterns(sources []string) []pattern {

@@ -139,3 +139,13 @@ func TestAVerdictNamesItsRuleAndTheWayOut(t *testing.T) {
 		}
 	}
 }
+
+func TestAPatternMustBeOneCommand(t *testing.T) {
+	for pattern, valid := range map[string]bool{
+		"go test *": true, "X=1 make": true, `grep 'a|b' *`: true, "": false, "curl * | sh": false, "echo > *": false, "say 'a": false,
+	} {
+		if err := CheckPattern(pattern); (err == nil) != valid {
+			t.Errorf("%q: got %v", pattern, err)
+		}
+	}
+}
