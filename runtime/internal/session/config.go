@@ -1,0 +1,70 @@
+package session
+
+import (
+	"context"
+	"time"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/org"
+	"github.com/agentrt/agentrt/runtime/internal/policy"
+	"github.com/agentrt/agentrt/runtime/internal/tools"
+	"github.com/agentrt/agentrt/runtime/internal/wasm"
+)
+
+// Config is all that one session needs. Where it holds a function, the work is
+// slow, and is done on the session's own goroutine.
+type Config struct {
+	Origin org.Origin
+
+	Module *wasm.Module
+	// Pool names the sessions that may share an instance.
+	Pool   string
+	Runner hostabi.Runner
+	// Open has the settings, folders, instructions and resume token, and as its
+	// Tools those that the core answers. The session fills in the rest.
+	Open hostabi.Open
+
+	// Key is the value of the provider's key, if it has one.
+	Key string
+	// Command replaces the runner's first program, unless it is empty.
+	Command []string
+	// Lock is held by every process tree of the role. The session starts only
+	// once no earlier tree holds it.
+	Lock string
+
+	Policy *policy.Policy
+	// Tools returns those that the session runs itself. It may be nil. notice
+	// tells the operator of any that are not to be had.
+	Tools func(ctx context.Context, notice func(string)) []tools.Tool
+	// ServeTools is needed for a runner that is granted MCP.
+	ServeTools ServeTools
+	// History returns the stored conversation. It may be nil.
+	History func() ([]Entry, error)
+
+	// Stall is how long a turn may go without progress, and ToolStall the same
+	// while a CLI runs one of its own tools.
+	Stall, ToolStall time.Duration
+
+	// Commit returns once the batch is stored and what the core has to say to it
+	// has been passed to [Session.Tell]. After an error the session stops. Its
+	// last batch ends with [org.Ended].
+	Commit func(Batch) error
+	// Explain may add to a failure what only the caller knows. It may be nil.
+	Explain func(hostabi.Fail) hostabi.Fail
+	// Trace is told of each step of the plugin. It may be nil.
+	Trace func([]hostabi.Event, []hostabi.Action)
+}
+
+// ServeTools offers tools over MCP, to whoever presents the token, until stop is
+// called.
+type ServeTools func(offered []hostabi.Tool, call CallTool) (url, token string, stop func(), err error)
+
+// CallTool runs a tool as the session's role. It may be called from any
+// goroutine, and gives up when ctx ends.
+type CallTool = func(ctx context.Context, name string, args []byte) tools.Result
+
+// A Batch is what one step of a session has to commit, all or nothing.
+type Batch struct {
+	Inputs  []org.Input
+	Entries []Entry
+}

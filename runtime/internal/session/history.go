@@ -1,0 +1,95 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/prompt"
+)
+
+// maxRequestBody bounds a request, and so a conversation. No model's context is
+// near it.
+const maxRequestBody = 256 << 20
+
+// An Entry is one item of a conversation that the host keeps. Its JSON form is
+// stored beside its Body.
+type Entry = hostabi.Append
+
+// history is an API runner's conversation.
+type history struct {
+	entries []Entry
+	bytes   int
+}
+
+func (h *history) load(stored func() ([]Entry, error), opened *hostabi.Open) error {
+	if stored == nil {
+		return nil
+	}
+	entries, err := stored()
+	if err != nil {
+		return fmt.Errorf("reading its conversation: %w", err)
+	}
+	var unanswered []string
+	for _, e := range entries {
+		h.add(e)
+		switch e.Kind {
+		case hostabi.EntryReply:
+			unanswered = append(unanswered, e.ToolCalls...)
+		case hostabi.EntryResult:
+			unanswered = slices.DeleteFunc(unanswered, func(id string) bool { return slices.Contains(e.ToolCalls, id) })
+		}
+	}
+	opened.Entries = len(entries)
+	for _, id := range unanswered {
+		opened.Unanswered = append(opened.Unanswered, hostabi.Unanswered{ToolCall: id, Result: prompt.Note("unknown_outcome", nil)})
+	}
+	return nil
+}
+
+func (h *history) add(e Entry) {
+	h.entries = append(h.entries, e)
+	h.bytes += len(e.Body)
+}
+
+func (s *Session) append(e Entry) error {
+	switch {
+	case s.cfg.Runner.Kind != hostabi.KindAPI:
+		return errors.New("only an API runner's conversation is stored")
+	case s.history.bytes+len(e.Body) > maxRequestBody:
+		s.fail(hostabi.Fail{Class: hostabi.FailOverflow, Message: "the conversation has outgrown what the host keeps"})
+		return nil
+	}
+	s.history.add(e)
+	s.batch.Entries = append(s.batch.Entries, e)
+	return nil
+}
+
+// assemble returns the pieces of a request's body, which share the history's
+// memory, and their size.
+func (h *history) assemble(r hostabi.Request) (pieces [][]byte, size int64, err error) {
+	add := func(piece []byte) {
+		pieces, size = append(pieces, piece), size+int64(len(piece))
+	}
+	literals := r.Body
+	for _, part := range r.Parts {
+		if part.Literal < 0 || part.Literal > len(literals) || part.From < 0 || part.From > part.To || part.To > len(h.entries) {
+			return nil, 0, errors.New("a part lies outside the body or the stored entries")
+		}
+		add(literals[:part.Literal])
+		literals = literals[part.Literal:]
+		separator := []byte(part.Separator)
+		for i, e := range h.entries[part.From:part.To] {
+			if i > 0 {
+				add(separator)
+			}
+			add(e.Body)
+		}
+		if size > maxRequestBody {
+			return nil, 0, fmt.Errorf("the body is over %d MiB", maxRequestBody>>20)
+		}
+	}
+	add(literals)
+	return pieces, size, nil
+}

@@ -1,0 +1,158 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/agentrt/agentrt/hostabi"
+)
+
+// A plugin may have this many of each thing at once.
+const (
+	maxProcesses = 8
+	maxRequests  = 8
+	maxTimers    = 64
+	maxAsks      = 1024
+)
+
+// A plugin may cause this many of each in a session. Past that, refusals end the
+// session and log lines are left out.
+const (
+	maxRefusals = 100
+	maxLogs     = 1000
+)
+
+// The ids of the host's own timers. A plugin's are positive.
+const (
+	closeTimer = -1 - iota
+	interruptTimer
+)
+
+var errClosing = errors.New("the session is closing")
+
+// perform does what an action asks, or refuses it.
+func (s *Session) perform(action hostabi.Action) {
+	var id int
+	var err error
+	switch a := action.(type) {
+	case hostabi.Spawn:
+		id, err = a.ID, s.spawn(a)
+	case hostabi.WriteStdin:
+		err = s.writeStdin(a)
+	case hostabi.CloseStdin:
+		s.closeStdin(a.Process)
+	case hostabi.Kill:
+		s.kill(a.Process)
+	case hostabi.WriteFile:
+		err = s.writeFile(a)
+	case hostabi.Request:
+		id, err = a.ID, s.request(a)
+	case hostabi.Cancel:
+		s.cancelRequest(a.Request)
+	case hostabi.Append:
+		err = s.append(a)
+	case hostabi.SetTimer:
+		id, err = a.ID, s.setTimer(a)
+	case hostabi.AskCall:
+		id, err = a.ID, s.askCall(a)
+	case hostabi.AskTool:
+		id, err = a.ID, s.askTool(a)
+	case hostabi.AskPermission:
+		id, err = a.ID, s.askPermission(a)
+	case hostabi.Withdraw:
+		s.withdraw(a.Ask)
+	case hostabi.Usage:
+		err = s.usage(a)
+	case hostabi.Log:
+		s.notice(string(a.Body))
+	case hostabi.Fail:
+		s.fail(knownClass(a))
+	case hostabi.UnknownAction:
+		id, err = a.ID, errors.New("this host does not know that action")
+	default:
+		s.follow(a)
+	}
+	if err != nil && s.phase < closing {
+		s.refuse(action, id, err)
+	}
+}
+
+func knownClass(f hostabi.Fail) hostabi.Fail {
+	switch f.Class {
+	case hostabi.FailAuth, hostabi.FailQuota, hostabi.FailRateLimit, hostabi.FailOverflow, hostabi.FailConversationLost,
+		hostabi.FailUnreachable, hostabi.FailTransient, hostabi.FailCrash:
+	default:
+		f.Class = hostabi.FailFatal
+	}
+	return f
+}
+
+func (s *Session) refuse(a hostabi.Action, id int, why error) {
+	reason := s.redactString(why.Error())
+	if s.refusals++; s.refusals > maxRefusals {
+		s.fail(hostabi.Fail{
+			Class:   hostabi.FailCrash,
+			Message: fmt.Sprintf("runner %s went on after %d refused actions, the last because %s", s.cfg.Runner.Name, maxRefusals, reason),
+		})
+		return
+	}
+	s.notice(fmt.Sprintf("refused the action %q of runner %s: %s", a.ActionType(), s.cfg.Runner.Name, reason))
+	s.send(hostabi.Refused{Action: a.ActionType(), ID: id, Reason: reason})
+}
+
+// notice journals a line for the operator.
+func (s *Session) notice(line string) {
+	if s.logs++; s.logs == maxLogs {
+		line = "further log lines of this session are left out"
+	}
+	if s.logs <= maxLogs {
+		s.report(hostabi.Log{Body: []byte(line)})
+	}
+}
+
+// checkNew decides whether the plugin may have another of something, under id.
+func checkNew[V any](s *Session, existing map[int]V, id, limit int) error {
+	_, taken := existing[id]
+	switch {
+	case s.phase >= closing:
+		return errClosing
+	case id <= 0 || taken:
+		return fmt.Errorf("the id %d is not a new positive number", id)
+	case len(existing) >= limit:
+		return fmt.Errorf("a session may have %d of these at once", limit)
+	}
+	return nil
+}
+
+func (s *Session) setTimer(a hostabi.SetTimer) error {
+	// The floor keeps a plugin from spinning on timers.
+	const shortestMS, longestMS = 10, 24 * 60 * 60 * 1000
+	if err := checkNew(s, s.timers, a.ID, maxTimers); err != nil {
+		return err
+	}
+	wait := time.Duration(min(max(a.AfterMS, shortestMS), longestMS)) * time.Millisecond
+	s.after(a.ID, wait, func() { s.send(hostabi.Timer{ID: a.ID}) })
+	return nil
+}
+
+// after runs f on the session's goroutine, unless the timer is stopped first.
+func (s *Session) after(id int, wait time.Duration, f func()) {
+	var timer *time.Timer
+	timer = time.AfterFunc(wait, func() {
+		s.inbox.post(func() {
+			if s.timers[id] == timer {
+				delete(s.timers, id)
+				f()
+			}
+		})
+	})
+	s.timers[id] = timer
+}
+
+func (s *Session) stopTimer(id int) {
+	if timer := s.timers[id]; timer != nil {
+		timer.Stop()
+		delete(s.timers, id)
+	}
+}

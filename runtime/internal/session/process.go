@@ -1,0 +1,185 @@
+package session
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/lines"
+	"github.com/agentrt/agentrt/runtime/internal/proc"
+)
+
+const (
+	// maxLine bounds a line of a process, an event of a stream, and a response.
+	maxLine    = 8 << 20
+	stderrTail = 2 << 10
+)
+
+// A process is a tree that the plugin spawned. Until the spawn is committed it
+// has no Process, and its input waits.
+type process struct {
+	tree  *proc.Process
+	stdin *pipe
+}
+
+func (p *process) Kill() {
+	if p.tree != nil {
+		p.tree.Kill()
+	}
+}
+
+func (s *Session) spawn(a hostabi.Spawn) error {
+	if err := checkNew(s, s.processes, a.ID, maxProcesses); err != nil {
+		return err
+	}
+	command, err := s.program(a.Program)
+	if err != nil {
+		return err
+	}
+	env, err := s.environment(a)
+	if err != nil {
+		return err
+	}
+	p := &process{stdin: newPipe()}
+	s.processes[a.ID] = p
+	s.afterCommit(func() {
+		s.startProcess(a, p, proc.Spec{
+			Path: command[0], Args: slices.Concat(command[1:], a.Args), Env: env, Dir: s.cfg.Open.Workspace, Lock: s.cfg.Lock,
+		})
+	})
+	return nil
+}
+
+// program returns the executable and leading arguments of a granted program.
+func (s *Session) program(name string) ([]string, error) {
+	for i, p := range s.cfg.Runner.Grants.Programs {
+		switch {
+		case name != p.Name && (name != "" || i > 0):
+		case i == 0 && len(s.cfg.Command) > 0:
+			return s.cfg.Command, nil
+		case p.Name != "":
+			return []string{p.Name}, nil
+		}
+	}
+	return nil, fmt.Errorf("the manifest does not ask for the program %q", name)
+}
+
+func (s *Session) environment(a hostabi.Spawn) ([]string, error) {
+	runner := s.cfg.Runner
+	env := proc.Environ(runner.Grants.Inherit...)
+	for _, name := range slices.Sorted(maps.Keys(a.Env)) {
+		if !slices.Contains(runner.Grants.Env, name) {
+			return nil, fmt.Errorf("the manifest does not ask to set the variable %q", name)
+		}
+		env = append(env, name+"="+a.Env[name])
+	}
+	for _, name := range slices.Sorted(maps.Keys(a.Secrets)) {
+		value, err := s.secret(a.Secrets[name])
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(runner.Key.Variables, name) {
+			return nil, fmt.Errorf("the manifest does not ask to put the key in the variable %q", name)
+		}
+		env = append(env, name+"="+value)
+	}
+	return env, nil
+}
+
+func (s *Session) startProcess(a hostabi.Spawn, p *process, spec proc.Spec) {
+	err := os.MkdirAll(s.cfg.Open.Private, 0o700)
+	if err == nil {
+		p.tree, err = proc.Start(spec)
+	}
+	if err != nil {
+		s.fail(hostabi.Fail{
+			Class: hostabi.FailFatal, Message: fmt.Sprintf("runner %s cannot start its program: %v", s.cfg.Runner.Name, err),
+			Hint: "see what is wrong with: agentrt doctor",
+		})
+		return
+	}
+	tail := lines.NewTail(stderrTail)
+	s.stderr = tail
+
+	var readers sync.WaitGroup
+	readers.Go(func() { s.readLines(a, p.tree.Stdout, false) })
+	readers.Go(func() {
+		if a.Stderr {
+			s.readLines(a, io.TeeReader(p.tree.Stderr, tail), true)
+		} else {
+			_, _ = io.Copy(tail, p.tree.Stderr) // an error is the end of the stream
+		}
+	})
+	s.workers.Go(func() { p.stdin.copyTo(p.tree.Stdin) })
+	s.workers.Go(func() {
+		readers.Wait()
+		exit := p.tree.Wait()
+		p.stdin.close()
+		last := s.redact([]byte(strings.TrimSpace(tail.String())))
+		s.inbox.post(func() {
+			delete(s.processes, a.ID)
+			s.send(hostabi.Exit{Process: a.ID, Code: exit.Code, Status: exit.Status, Body: last})
+		})
+	})
+}
+
+func (s *Session) readLines(a hostabi.Spawn, r io.Reader, stderr bool) {
+	reader := lines.NewReader(r, maxLine)
+	for {
+		line, err := reader.Next()
+		if err != nil {
+			return // the exit follows, and says why
+		}
+		if slices.ContainsFunc(a.Drop, func(prefix string) bool { return bytes.HasPrefix(line.Text, []byte(prefix)) }) {
+			continue
+		}
+		event := hostabi.Line{Process: a.ID, Stderr: stderr, Cut: line.Cut, Body: s.redact(line.Text)}
+		s.inbox.stream(len(event.Body), func() {
+			if event.Cut > 0 {
+				s.notice(fmt.Sprintf("its program wrote a line of over %d MiB, of which %d bytes were left out", maxLine>>20, event.Cut))
+			}
+			s.send(event)
+		})
+	}
+}
+
+// Input for a process that has exited is no mistake: its Exit is on the way.
+func (s *Session) writeStdin(a hostabi.WriteStdin) error {
+	p := s.processes[a.Process]
+	if p == nil {
+		return nil
+	}
+	if err := p.stdin.reserve(len(a.Body)); err != nil {
+		return err
+	}
+	s.afterCommit(func() { p.stdin.write(a.Body) })
+	return nil
+}
+
+func (s *Session) closeStdin(id int) {
+	if p := s.processes[id]; p != nil {
+		s.afterCommit(p.stdin.close)
+	}
+}
+
+func (s *Session) kill(id int) {
+	if p := s.processes[id]; p != nil {
+		s.afterCommit(func() { p.tree.Stop() })
+	}
+}
+
+func (s *Session) stopProcesses() {
+	for id, p := range s.processes {
+		if p.tree == nil {
+			delete(s.processes, id)
+		} else {
+			p.tree.Stop()
+		}
+	}
+}

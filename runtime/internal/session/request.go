@@ -1,0 +1,95 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/agentrt/agentrt/hostabi"
+)
+
+func (s *Session) request(a hostabi.Request) error {
+	if err := checkNew(s, s.requests, a.ID, maxRequests); err != nil {
+		return err
+	}
+	pieces, size, err := s.history.assemble(a)
+	if err != nil {
+		return err
+	}
+	req, err := s.buildRequest(a, pieces, size)
+	if err != nil {
+		return err
+	}
+	if sent, granted := s.meter.calls[a.Call]; granted && sent == 0 {
+		s.meter.calls[a.Call] = max(size, 1)
+	} else if a.Call != 0 || req.Method != http.MethodGet || size > 0 {
+		return errors.New("it names no granted call that is still unused")
+	}
+	ctx, cancel := context.WithCancel(s.ctx)
+	s.requests[a.ID] = cancel
+	s.afterCommit(func() {
+		s.workers.Go(func() {
+			defer cancel()
+			s.exchange(a.ID, req.WithContext(ctx))
+		})
+	})
+	return nil
+}
+
+func (s *Session) buildRequest(a hostabi.Request, pieces [][]byte, size int64) (*http.Request, error) {
+	req, err := http.NewRequest(a.Method, a.URL, nil)
+	if err != nil {
+		return nil, err
+	}
+	is := func(granted string) bool {
+		u, err := url.Parse(granted)
+		return err == nil && u.Host != "" && origin(u) == origin(req.URL)
+	}
+	toProvider := s.cfg.Runner.Kind == hostabi.KindAPI && is(s.cfg.Open.BaseURL)
+	if !toProvider && !slices.ContainsFunc(s.cfg.Runner.Grants.Origins, is) {
+		return nil, fmt.Errorf("%s is neither the provider's origin nor one that the manifest asks for", origin(req.URL))
+	}
+	for name, value := range a.Headers {
+		req.Header.Set(name, value)
+	}
+	if a.Secret != "" {
+		value, err := s.secret(a.Secret)
+		switch {
+		case err != nil:
+			return nil, err
+		case !toProvider || s.cfg.Runner.Key.Header == "":
+			return nil, errors.New("the key goes only to the provider's origin, in the header that the manifest names")
+		}
+		req.Header.Set(s.cfg.Runner.Key.Header, s.cfg.Runner.Key.Prefix+value)
+	}
+	if size > 0 {
+		req.ContentLength = size
+		req.GetBody = func() (io.ReadCloser, error) {
+			body := net.Buffers(slices.Clone(pieces))
+			return io.NopCloser(&body), nil
+		}
+		req.Body, _ = req.GetBody()
+	}
+	return req, nil
+}
+
+func origin(u *url.URL) string {
+	port := u.Port()
+	if port == "" {
+		port = map[string]string{"http": "80", "https": "443"}[u.Scheme]
+	}
+	return u.Scheme + "://" + net.JoinHostPort(strings.ToLower(u.Hostname()), port)
+}
+
+func (s *Session) cancelRequest(id int) {
+	if cancel := s.requests[id]; cancel != nil {
+		cancel()
+		delete(s.requests, id)
+	}
+}

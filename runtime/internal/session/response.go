@@ -1,0 +1,131 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/lines"
+)
+
+// connectTimeout is short, so that a server that is not there is reported within
+// seconds. Once connected, only the stall limit applies.
+const connectTimeout = 8 * time.Second
+
+var client = &http.Client{
+	Transport: &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+		TLSHandshakeTimeout: connectTimeout,
+		ForceAttemptHTTP2:   true,
+		MaxIdleConnsPerHost: 64,
+		IdleConnTimeout:     time.Minute,
+	},
+	// A redirect to another origin would take the key and the conversation there.
+	CheckRedirect: func(req *http.Request, via []*http.Request) error {
+		if origin(req.URL) != origin(via[0].URL) || req.Method != via[0].Method || len(via) > 5 {
+			return http.ErrUseLastResponse
+		}
+		return nil
+	},
+}
+
+// exchange sends a request and streams its response to the plugin.
+func (s *Session) exchange(id int, req *http.Request) {
+	deliver := func(size int, e hostabi.Event) {
+		s.inbox.stream(size, func() {
+			// An error that the session caused by closing is not the server's.
+			if s.requests[id] == nil || s.ctx.Err() != nil {
+				return
+			}
+			if _, last := e.(hostabi.ResponseEnd); last {
+				delete(s.requests, id)
+			}
+			s.send(e)
+		})
+	}
+	var connected atomic.Bool
+	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
+	end := hostabi.ResponseEnd{Request: id}
+
+	resp, err := client.Do(req.WithContext(httptrace.WithClientTrace(req.Context(), trace)))
+	if err == nil {
+		defer resp.Body.Close()
+		deliver(0, s.describe(id, resp))
+		if kind, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type")); kind == "text/event-stream" && resp.StatusCode < 300 {
+			err = s.readEvents(id, resp.Body, deliver)
+		} else {
+			end.Body, err = s.readWhole(resp.Body)
+		}
+	}
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err
+	}
+	if err != nil {
+		end.Error, end.Unreachable = s.redactString(err.Error()), !connected.Load()
+	}
+	deliver(len(end.Body), end)
+}
+
+func (s *Session) describe(id int, resp *http.Response) hostabi.Response {
+	headers := make(map[string]string, len(resp.Header))
+	for name, values := range resp.Header {
+		headers[strings.ToLower(name)] = s.redactString(strings.Join(values, ", "))
+	}
+	return hostabi.Response{
+		Request: id, Status: resp.StatusCode, Headers: headers, RetryAfterMS: retryAfter(resp.Header, time.Now()),
+	}
+}
+
+// retryAfter reads the wait that a response asks for, in milliseconds.
+func retryAfter(h http.Header, now time.Time) int64 {
+	const longestMS = 1 << 40
+	number := func(name string, toMS float64) (int64, bool) {
+		n, err := strconv.ParseFloat(h.Get(name), 64)
+		return int64(min(n*toMS, longestMS)), err == nil && n >= 0
+	}
+	if ms, ok := number("Retry-After-Ms", 1); ok {
+		return ms
+	}
+	if ms, ok := number("Retry-After", 1000); ok {
+		return ms
+	}
+	if at, err := http.ParseTime(h.Get("Retry-After")); err == nil {
+		return max(0, at.Sub(now).Milliseconds())
+	}
+	return 0
+}
+
+func (s *Session) readEvents(id int, body io.Reader, deliver func(int, hostabi.Event)) error {
+	events := lines.NewEvents(body, maxLine)
+	for {
+		event, err := events.Next()
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		case event.Cut > 0:
+			return fmt.Errorf("an event of the stream is over %d MiB", maxLine>>20)
+		}
+		deliver(len(event.Data), hostabi.StreamEvent{Request: id, Name: event.Name, Body: s.redact(event.Data)})
+	}
+}
+
+func (s *Session) readWhole(body io.Reader) ([]byte, error) {
+	b, err := io.ReadAll(io.LimitReader(body, maxLine+1))
+	if len(b) > maxLine {
+		return nil, fmt.Errorf("the response is over %d MiB", maxLine>>20)
+	}
+	return s.redact(b), err
+}

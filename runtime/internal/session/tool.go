@@ -1,0 +1,227 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/prompt"
+	"github.com/agentrt/agentrt/runtime/internal/tools"
+)
+
+// A toolbox holds the host's tools for one agent, and its calls to them.
+type toolbox struct {
+	// names has all that are offered. The core answers those that own lacks.
+	names []string
+	own   map[string]tools.Tool
+
+	calls map[int]*toolCall
+	// queue has the plugin's calls, of which only the first is under way: a model
+	// that asks for a write and then a command means them in that order. Calls over
+	// MCP are ordered by the CLI, and are not queued.
+	queue []*toolCall
+	// lastServed is the id of the latest call over MCP. These count down from -1.
+	lastServed int
+}
+
+type stage int
+
+const (
+	queued   stage = iota
+	judging        // it waits for the policy's or a person's verdict
+	withCore       // the core has it
+	running
+)
+
+type toolCall struct {
+	id    int
+	name  string
+	args  []byte
+	stage stage
+	// reply is nil once the call is withdrawn.
+	reply  func(tools.Result)
+	run    func(context.Context) tools.Result
+	cancel context.CancelFunc
+}
+
+func (s *Session) offerTools(opened *hostabi.Open) error {
+	s.toolbox = toolbox{own: map[string]tools.Tool{}, calls: map[int]*toolCall{}}
+	if s.cfg.Tools != nil {
+		opened.Tools = slices.Clone(opened.Tools)
+		for _, t := range s.cfg.Tools(s.ctx, s.notice) {
+			s.toolbox.own[t.Name] = t
+			opened.Tools = append(opened.Tools, t.Tool)
+		}
+	}
+	for _, t := range opened.Tools {
+		s.toolbox.names = append(s.toolbox.names, t.Name)
+	}
+	if !s.cfg.Runner.Grants.MCP {
+		return nil
+	}
+	var err error
+	opened.MCPURL, opened.MCPToken, s.stopTools, err = s.cfg.ServeTools(opened.Tools, s.serveCall)
+	return err
+}
+
+func (s *Session) askTool(a hostabi.AskTool) error {
+	if err := s.checkAsk(a.ID); err != nil {
+		return err
+	}
+	c := &toolCall{id: a.ID, name: a.Name, args: a.Body, reply: func(r tools.Result) {
+		s.send(hostabi.ToolResult{Ask: a.ID, IsError: r.IsError, Body: []byte(r.Text)})
+	}}
+	s.toolbox.calls[c.id] = c
+	if s.toolbox.queue = append(s.toolbox.queue, c); len(s.toolbox.queue) == 1 {
+		s.beginCall(c)
+	}
+	return nil
+}
+
+// serveCall is the session's [CallTool].
+func (s *Session) serveCall(ctx context.Context, name string, args []byte) tools.Result {
+	stopped := tools.Result{Text: "The call was stopped before it had a result.", IsError: true}
+	result := make(chan tools.Result, 1)
+	c := &toolCall{name: name, args: args, reply: func(r tools.Result) { result <- r }}
+	s.inbox.post(func() {
+		if s.phase >= closing || len(s.toolbox.calls) >= maxAsks {
+			c.reply(stopped)
+			return
+		}
+		s.toolbox.lastServed--
+		c.id = s.toolbox.lastServed
+		s.toolbox.calls[c.id] = c
+		s.beginCall(c)
+	})
+	select {
+	case r := <-result:
+		return r
+	case <-ctx.Done():
+		s.inbox.post(func() { s.withdrawCall(c) })
+	case <-s.ctx.Done():
+	}
+	return stopped
+}
+
+func (s *Session) beginCall(c *toolCall) {
+	s.progress()
+	tool, own := s.toolbox.own[c.name]
+	if !own && slices.Contains(s.toolbox.names, c.name) {
+		c.stage = withCore
+		s.report(hostabi.AskTool{ID: c.id, Name: c.name, Body: c.args})
+		return
+	}
+	var call tools.Call
+	var err error
+	if own {
+		call, err = tool.Prepare(c.args)
+	} else {
+		err = errors.New("there is no such tool; yours are: " + strings.Join(s.toolbox.names, ", "))
+	}
+	switch c.run = call.Run; {
+	case err != nil:
+		c.run = func(context.Context) tools.Result { return tools.Result{Text: err.Error(), IsError: true} }
+		s.runCall(c)
+	case len(call.Operations) == 0:
+		s.runCall(c)
+	default:
+		c.stage = judging
+		s.judge(c.id, c.name, call.Operations)
+	}
+}
+
+// toolJudged reports whether the verdict is on one of the session's own tools.
+func (s *Session) toolJudged(v hostabi.Verdict) bool {
+	c := s.toolbox.calls[v.Ask]
+	switch {
+	case c == nil || c.stage != judging:
+		return false
+	case v.Allow:
+		s.runCall(c)
+	default:
+		s.finishCall(c, tools.Result{Text: v.Reason, IsError: true})
+	}
+	return true
+}
+
+func (s *Session) toolAnswered(r hostabi.ToolResult) {
+	if c := s.toolbox.calls[r.Ask]; c != nil {
+		s.finishCall(c, tools.Result{Text: string(r.Body), IsError: r.IsError})
+	}
+}
+
+// runCall journals a call and then runs it, so that no effect goes unrecorded.
+func (s *Session) runCall(c *toolCall) {
+	var ctx context.Context
+	ctx, c.cancel = context.WithCancel(s.ctx)
+	c.stage = running
+	id := fmt.Sprintf("%d.%d", s.cfg.Origin.Session, c.id)
+	s.report(hostabi.ToolStarted{ToolCall: id, Name: c.name, Body: c.args})
+	s.afterCommit(func() {
+		s.workers.Go(func() {
+			result := c.run(ctx)
+			c.cancel()
+			result.Text = prompt.Defuse(s.redactString(result.Text))
+			s.inbox.post(func() {
+				s.report(hostabi.ToolEnded{ToolCall: id, IsError: result.IsError, Body: []byte(result.Text)})
+				s.finishCall(c, result)
+			})
+		})
+	})
+}
+
+func (s *Session) finishCall(c *toolCall, result tools.Result) {
+	if s.toolbox.calls[c.id] != c {
+		return
+	}
+	if c.reply != nil {
+		s.meter.context += int64(len(result.Text))
+		c.reply(result)
+	}
+	s.watchdog.feed()
+	delete(s.toolbox.calls, c.id)
+	if i := slices.Index(s.toolbox.queue, c); i >= 0 {
+		s.toolbox.queue = slices.Delete(s.toolbox.queue, i, i+1)
+		// The next call waits for this result to be stored, and for any withdrawals
+		// that the plugin has yet to make in this step.
+		s.afterCommit(s.beginNext)
+	}
+}
+
+func (s *Session) beginNext() {
+	if q := s.toolbox.queue; len(q) > 0 && q[0].stage == queued && s.phase == open {
+		s.beginCall(q[0])
+	}
+}
+
+func (s *Session) withdrawCall(c *toolCall) {
+	switch c.reply = nil; c.stage {
+	case running:
+		c.cancel() // it keeps its place until it has stopped
+	case judging:
+		s.report(hostabi.Withdraw{Ask: c.id})
+		fallthrough
+	default:
+		s.finishCall(c, tools.Result{})
+	}
+}
+
+func (s *Session) withdrawCalls() {
+	for _, c := range slices.Clone(s.toolbox.queue) {
+		s.withdrawCall(c)
+	}
+}
+
+// abandonCalls answers the calls that never began, so that the conversation does
+// not leave their outcome in doubt.
+func (s *Session) abandonCalls() {
+	for _, id := range slices.Sorted(maps.Keys(s.toolbox.calls)) {
+		if c := s.toolbox.calls[id]; c.stage == queued || c.stage == judging {
+			s.finishCall(c, tools.Result{Text: prompt.Note("not_run", nil), IsError: true})
+		}
+	}
+}

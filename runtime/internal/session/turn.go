@@ -1,0 +1,133 @@
+package session
+
+import (
+	"time"
+
+	"github.com/agentrt/agentrt/hostabi"
+)
+
+// interruptGrace is how long a plugin has to end a turn before its session is
+// closed instead.
+const interruptGrace = 10 * time.Second
+
+// turn is what the session knows of the turn that is running.
+type turn struct {
+	running bool
+	// prompted is false for a turn that the agent began by itself.
+	prompted bool
+	// recognised says that the plugin has made sense of something in it.
+	recognised bool
+	// tools has the names of a CLI's own running tools, by call.
+	tools map[string]string
+}
+
+// hear takes an event from the core.
+func (s *Session) hear(event hostabi.Event) {
+	switch e := event.(type) {
+	case hostabi.Prompt:
+		s.turn.running, s.turn.prompted = true, true
+		s.meter.context += int64(len(e.Body))
+		s.watchdog.feed()
+	case hostabi.Steer:
+		if !s.turn.prompted {
+			// Its turn has ended, or is not one that the core asked for.
+			s.report(hostabi.Dropped{Prompt: e.ID})
+			return
+		}
+		s.meter.context += int64(len(e.Body))
+	case hostabi.Interrupt:
+		if !s.interrupt() {
+			return
+		}
+	case hostabi.Granted:
+		s.meter.grant(e.Call)
+		if !s.answered(e.Ask) {
+			s.report(hostabi.Usage{Call: e.Call})
+			return
+		}
+	case hostabi.Verdict:
+		if s.toolJudged(e) || !s.answered(e.Ask) {
+			return
+		}
+	case hostabi.ToolResult:
+		s.toolAnswered(e)
+		return
+	}
+	s.send(event)
+}
+
+// interrupt reports whether the plugin is to be told.
+func (s *Session) interrupt() bool {
+	switch {
+	case !s.turn.running || s.phase != open:
+		return false
+	case !s.cfg.Runner.Has(hostabi.FeatureInterrupt):
+		s.close(false)
+		return false
+	case s.timers[interruptTimer] == nil:
+		s.after(interruptTimer, interruptGrace, func() { s.close(false) })
+	}
+	return true
+}
+
+// follow keeps up with a report, and passes it on to the core.
+func (s *Session) follow(action hostabi.Action) {
+	switch a := action.(type) {
+	case hostabi.Ready:
+		s.phase = max(s.phase, open)
+	case hostabi.TurnStarted:
+		if !s.turn.running {
+			s.turn.running = true
+			s.watchdog.feed()
+		}
+	case hostabi.TurnEnded:
+		if !s.endTurn(a) {
+			return
+		}
+	case hostabi.Text:
+		if s.progress(); a.Delta {
+			return
+		}
+	case hostabi.Called:
+		s.progress()
+	case hostabi.ToolStarted:
+		s.progress()
+		if s.turn.tools == nil {
+			s.turn.tools = map[string]string{}
+		}
+		s.turn.tools[a.ToolCall] = a.Name
+	case hostabi.ToolEnded:
+		s.progress()
+		delete(s.turn.tools, a.ToolCall)
+	}
+	s.report(action)
+}
+
+func (s *Session) progress() {
+	s.turn.recognised = true
+	s.watchdog.feed()
+}
+
+// endTurn reports whether the end stands.
+func (s *Session) endTurn(end hostabi.TurnEnded) bool {
+	// A CLI whose protocol has changed, or that swallows an error, looks like this.
+	if end.Reason == hostabi.TurnDone && s.turn.prompted && !s.turn.recognised && s.cfg.Runner.Has(hostabi.FeatureTools) {
+		s.crash("its turn ended with nothing that runner " + s.cfg.Runner.Name + " recognised")
+		return false
+	}
+	s.turn = turn{}
+	s.stopTimer(interruptTimer)
+	clear(s.asks)
+	s.withdrawCalls()
+	return true
+}
+
+// crash fails the session, with the end of what its program last wrote to stderr.
+func (s *Session) crash(cause string) {
+	if s.stderr != nil {
+		if tail := s.stderr.String(); tail != "" {
+			cause += "; the end of its stderr:\n" + tail
+		}
+	}
+	s.fail(hostabi.Fail{Class: hostabi.FailCrash, Message: cause})
+}
