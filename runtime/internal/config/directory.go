@@ -52,8 +52,8 @@ func (d *directory[T]) has(name string) bool {
 	return ok
 }
 
-// resolve is get for a name that v gave, and reports an unknown one. The hint
-// ifEmpty is for when there is nothing to choose from.
+// resolve is get for a name that v gave, and reports one that the file does not
+// define. The hint ifEmpty is for when there is nothing to choose from.
 func (d *directory[T]) resolve(v *tomlfile.Value, name, ifEmpty string) (item T, ok bool) {
 	if item, ok = d.get(name); ok || !v.OK() {
 		return item, ok

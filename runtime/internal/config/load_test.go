@@ -68,7 +68,7 @@ effort = "low"
 tools = ["mcp:tracker"]
 workspace = { path = "src", mode = "Scratch" }
 limits = { max_concurrent = 2, max_calls = 9, max_hops = 0, stall = "90s", tool_stall = "1h 30m", drain = "5s" }
-policy = { read = ["./src/**"], write = [], shell = "deny", shell_allow = ["go test *"], shell_deny = ["rm *"] }
+policy = { read = ["./src/"], write = [], shell = "deny", shell_allow = ["go test *"], shell_deny = ["rm *"] }
 
 [providers.local]
 runner = "api"

@@ -72,6 +72,9 @@ func readGlob(v *tomlfile.Value) string {
 	}
 	fail := func(fault, hint string) { v.Fail(fmt.Sprintf("the glob %q in %s %s", written, v.Name(), fault), hint) }
 	glob := strings.TrimPrefix(written, "./")
+	if strings.HasSuffix(written, "/") {
+		glob += everything
+	}
 	switch {
 	case absoluteGlob.MatchString(glob), slices.Contains(strings.Split(glob, "/"), ".."):
 		fail("leaves the workspace", `write it from the workspace's folder, without "..", such as "src/**"`)
@@ -79,10 +82,8 @@ func readGlob(v *tomlfile.Value) string {
 		fail("has a backslash", `separate folders with forward slashes on every system, as in "src/**"`)
 	case strings.HasPrefix(glob, "!"):
 		fail("cannot exclude files", "list only what is allowed")
-	case glob == "", glob == ".":
+	case glob == ".":
 		fail("matches no file", `write "**" for the whole workspace`)
-	case strings.HasSuffix(glob, "/"):
-		fail("matches no file", fmt.Sprintf("write %q for all that is in the folder", glob+everything))
 	case !doublestar.ValidatePattern(glob):
 		fail("is not valid", "close each [ and {")
 	}

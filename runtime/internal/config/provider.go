@@ -27,7 +27,12 @@ func (p *providerEntry) hasRunner() bool { return p.Runner.Name != "" }
 func (p *providerEntry) honours(s hostabi.Setting) bool { return slices.Contains(p.Runner.Settings, s) }
 
 func (l *loader) readRunner(v *tomlfile.Value) (hostabi.Runner, bool) {
-	return l.runners.resolve(v, v.Word(""), "no runner is installed")
+	name := v.Word("")
+	runner, ok := l.runners.get(name)
+	if !ok && v.OK() {
+		v.Fail(fmt.Sprintf("unknown runner %q", name), tomlfile.Suggest(name, l.runners.names))
+	}
+	return runner, ok
 }
 
 func (l *loader) readProvider(t *tomlfile.Value) *providerEntry {

@@ -136,6 +136,8 @@ func (o *outliner) unreadableLine(cause, hint string) {
 		cause, hint = "this line has curly quotes", curlyHint
 	case isInvisible(r):
 		cause, hint = fmt.Sprintf("this line has the invisible character %U", r), invisibleHint
+	case strings.HasPrefix(o.rest, "```"):
+		cause, hint = "this line is a Markdown code fence", "delete it"
 	case r == ':':
 		hint = `TOML has = between a key and its value, not a colon: key = "value"`
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/width"
 )
 
 // These bound the work and the length of one hint, however many choices there are.
@@ -35,7 +36,7 @@ func nearest(word string, choices []string) string {
 	if len(word) > maxTypoSize {
 		return ""
 	}
-	word = strings.ToLower(word)
+	word = strings.ToLower(width.Fold.String(word))
 	// Two swapped letters count as two edits.
 	best, limit := "", min((len(word)+1)/2, 2+len(word)/10)
 	for _, choice := range choices {
