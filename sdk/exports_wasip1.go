@@ -1,3 +1,4 @@
+//nolint:unused // The host calls these functions, which the linter cannot see.
 package sdk
 
 import "unsafe"

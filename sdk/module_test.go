@@ -49,6 +49,13 @@ func wantActions(t *testing.T, got []string, want ...string) {
 	}
 }
 
+func TestTheManifestListsEachRunner(t *testing.T) {
+	got := string(guestThat(nil).describe())
+	if want := `{"runners":[{"name":"test","title":"","kind":"","grants":{}}]}`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestASessionHearsOnlyKnownEventsAfterOpen(t *testing.T) {
 	g := guestThat(func(h *Host) { h.Do(hostabi.Called{}) })
 	got := exchange(t, g, `{"type":"timer"}`, openTest, `{"type":"later"}`, `{"later":{"type":"x"},"type":"timer"}`)

@@ -9,6 +9,12 @@ import (
 	"testing"
 )
 
+func TestTheCommittedModuleIsAsNewAsItsSources(t *testing.T) {
+	if hash(t, "..") != string(read(t, "..", sourcesFile)) {
+		t.Error("the built-in module is older than its sources\n  run: make plugins")
+	}
+}
+
 var project = map[string]string{
 	"go.mod":            "module example.com/p\n\ngo 1.26\n",
 	"module/main.go":    "package main\n\nimport _ \"example.com/p/runner\"\n\nfunc main() {}\n",

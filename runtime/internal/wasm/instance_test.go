@@ -43,7 +43,7 @@ func ask(t testing.TB, instance *wasm.Instance, runner, text string) string {
 	return string(actions[len(actions)-1].(hostabi.TurnEnded).Body)
 }
 
-func wantFault(t *testing.T, err error, kind wasm.FaultKind, detail string) *wasm.Fault {
+func wantFault(t *testing.T, err error, kind wasm.FaultKind, detail string) {
 	t.Helper()
 	fault, ok := errors.AsType[*wasm.Fault](err)
 	if !ok || fault.Kind != kind || !strings.Contains(fault.Detail, detail) {
@@ -52,8 +52,6 @@ func wantFault(t *testing.T, err error, kind wasm.FaultKind, detail string) *was
 	if text := err.Error(); strings.Count(text, "\n") != 1 || len(text) > 500 || strings.Contains(text, "\x1b") {
 		t.Errorf("the error is not two short, plain lines: %q", text)
 	}
-	t.Log(err)
-	return fault
 }
 
 func TestActionsOutliveTheInstance(t *testing.T) {
@@ -122,7 +120,8 @@ func TestAFaultEndsOnlyItsOwnInstance(t *testing.T) {
 
 func TestAFaultKeepsTheStackTraceOutOfItsMessage(t *testing.T) {
 	_, err := acquire(t, unruly(t), "").Step(t.Context(), turn("panic", "oops"))
-	fault := wantFault(t, err, wasm.Trapped, "oops")
+	wantFault(t, err, wasm.Trapped, "oops")
+	fault, _ := errors.AsType[*wasm.Fault](err)
 	if fault.Detail != "panic: oops" || !strings.Contains(fault.Stderr, "unruly/main.go") {
 		t.Errorf("got the detail %q and the output:\n%s", fault.Detail, fault.Stderr)
 	}

@@ -4,7 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentrt/agentrt/plugins/builtin"
 	"github.com/agentrt/agentrt/runtime/internal/wasm"
+	"github.com/agentrt/agentrt/runtime/internal/wasm/wasmtest"
 )
 
 func runnerWith(fields string) string {
@@ -53,4 +55,11 @@ func TestAGoPluginDescribesItsRunners(t *testing.T) {
 	if err != nil || manifest.Runners[0].Name != "echo" || manifest.Runners[0].Title != "Unruly echo" {
 		t.Errorf("got %+v, %v", manifest, err)
 	}
+}
+
+func TestTheBuiltInModulePassesTheSameChecksAsAnyOther(t *testing.T) {
+	module := wasmtest.NewHost(t).Module(wasm.Source{Name: "builtin", Digest: builtin.Digest(), Bytes: builtin.Module})
+	_, err := module.Manifest(t.Context())
+	must(t, err)
+	acquire(t, module, "")
 }
