@@ -34,7 +34,8 @@ func (m messages) read(body gjson.Result, req *request) error {
 
 func (messages) readMessage(message gjson.Result, req *request) error {
 	var speech entryKind
-	switch role := message.Get("role").String(); role {
+	role := message.Get("role").String()
+	switch role {
 	// Instructions have a field of their own. A system message among the others
 	// holds a CLI's reminders, which other models get as user text.
 	case "user", "system":
@@ -45,6 +46,9 @@ func (messages) readMessage(message gjson.Result, req *request) error {
 		return fmt.Errorf("unknown role %q", role)
 	}
 	content := message.Get("content")
+	if role != "system" && (content.String() == "" || content.IsArray() && !content.Get("0").Exists()) {
+		return errors.New("all messages must have non-empty content")
+	}
 	if !content.IsArray() {
 		req.add(entry{what: speech, text: content.String()})
 		return nil

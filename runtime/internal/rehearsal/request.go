@@ -86,7 +86,7 @@ type pairing int
 
 const (
 	atOnce   pairing = iota // before anything else is said
-	sometime                // anywhere later in the conversation
+	sometime                // anywhere later, and a call that is still running may add more
 )
 
 // checkPairs refuses a conversation in which a tool call lacks its result, or a
@@ -96,15 +96,16 @@ func (r *request) checkPairs(when pairing) error {
 		return errors.New("the conversation is empty")
 	}
 	var open []string
+	answered := map[string]bool{}
 	for i, e := range r.entries {
 		sameMessage := i > 0 && e.byModel() && r.entries[i-1].byModel()
 		switch {
 		case e.what == toolResult:
-			at := slices.Index(open, e.id)
-			if at < 0 {
+			if at := slices.Index(open, e.id); at >= 0 {
+				open, answered[e.id] = slices.Delete(open, at, at+1), true
+			} else if when == atOnce || !answered[e.id] {
 				return fmt.Errorf("tool result %q answers no open tool call", e.id)
 			}
-			open = slices.Delete(open, at, at+1)
 		case len(open) > 0 && when == atOnce && !sameMessage:
 			return fmt.Errorf("tool call %q is not followed by its result", open[0])
 		case e.what == toolCall:

@@ -26,6 +26,7 @@ func TestWhatAVendorWouldRejectIsRefused(t *testing.T) {
 		{"/chat/completions", `{"messages":[{"role":"tool","tool_call_id":"a"}]}`, `"a" answers no open tool call`},
 		{"/chat/completions", `{"messages":[{"role":"assistant","tool_calls":[{"function":{"arguments":{}}}]}]}`, "must be a string"},
 		{"/messages", `{"messages":[` + user + `]}`, "max_tokens is required"},
+		{"/messages", `{"messages":[{"role":"assistant","content":[]},` + user + `]}`, "must have non-empty content"},
 		{"/messages", `{"messages":[{"role":"user","content":[{"type":"text","text":""}]}]}`, "must be non-empty"},
 		{"/messages", `{"messages":[{"role":"assistant","content":[{"type":"thinking","thinking":"edited","signature":"x"}]}]}`, "invalid `signature`"},
 		{"/messages", `{"max_tokens":9,"messages":[` + use + `,{"role":"user","content":[` + result + `,` + result + `]}]}`, "answers no open tool call"},
@@ -38,6 +39,15 @@ func TestWhatAVendorWouldRejectIsRefused(t *testing.T) {
 		contains(t, call.Refused, c.want)
 		equal(t, c.want, call.Status, http.StatusBadRequest)
 	}
+}
+
+func TestCodeModeMayAddResultsToOneCall(t *testing.T) {
+	_, call := start(t, "").post("/responses", `{"input":[
+		{"type":"custom_tool_call","call_id":"a","name":"exec"},
+		{"type":"custom_tool_call_output","call_id":"a","output":"halfway"},
+		{"type":"custom_tool_call_output","call_id":"a","output":"done"}]}`)
+	equal(t, "refusal", call.Refused, "")
+	equal(t, "heard", call.Heard, "halfway\ndone")
 }
 
 func TestCountingTokensAndListingModelsAreNotCalls(t *testing.T) {
