@@ -27,7 +27,7 @@ type chatReader struct {
 }
 
 func (r *chatReader) Event(chunk gjson.Result) (text string, size int) {
-	if chunk.Raw == "[DONE]" {
+	if chunk.Str == "[DONE]" {
 		r.ended = true
 		return "", 0
 	}

@@ -106,6 +106,8 @@ var textVariations = []variation{
 	{"a stream that just ends", `
 		data: {"choices":[{"delta":{"tool_calls":[{"id":"a","function":{"name":"read","arguments":"{}"}}]}}],"usage":{"prompt_tokens":9,"completion_tokens":1}}`, unknownUsage + `
 		fail {"class":"transient","message":"…ended early"}`},
+	{"a chunk that is not JSON", `data: {"choices":[{"delta":{"content":"Hi","extra_content":{"a` + finish, unknownUsage + `
+		fail {"class":"transient","message":"…broken JSON…`},
 	{"nothing but the end marker", `data: [DONE]`, unknownUsage + `
 		fail {"class":"transient",…`},
 	{"a call cut off at the cap", `

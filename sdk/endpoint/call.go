@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -22,7 +23,7 @@ type call struct {
 	response    hostabi.Response
 	reader      Reader
 	size        int
-	// streamError is the event in which the server gave up.
+	// streamError is the event in which the server gave up, or what is wrong with one.
 	streamError string
 }
 
@@ -63,10 +64,18 @@ func (s *session) read(event hostabi.StreamEvent) {
 	if c.streamError != "" {
 		return
 	}
-	// Not every event is JSON, and gjson.Parse would cut such a one short.
-	data := gjson.Result{Type: gjson.JSON, Raw: string(bytes.TrimSpace(event.Body))}
-	if c.refused() || event.Name == "error" || isError(data) {
-		c.streamError = cmp.Or(data.Raw, "an error without a message")
+	body := string(bytes.TrimSpace(event.Body))
+	data := gjson.Result{Type: gjson.String, Str: body}
+	if gjson.Valid(body) {
+		data = gjson.Parse(body)
+	}
+	switch {
+	case c.refused() || event.Name == "error" || isError(data):
+		c.streamError = cmp.Or(body, "an error without a message")
+		return
+	case strings.HasPrefix(data.Str, "{"):
+		// To skip it could leave a hole in a tool call's arguments.
+		c.streamError = "its stream holds broken JSON: " + clip(body)
 		return
 	}
 	text, size := c.reader.Event(data)

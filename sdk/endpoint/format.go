@@ -43,9 +43,10 @@ type Format struct {
 
 // A Reader puts together the reply in one response. It is not shown errors.
 type Reader interface {
-	// Event takes the data of one server-sent event. It returns the text that
-	// this adds for people to read, and about how many bytes of any kind it adds
-	// to the reply: 0 for an event that shows no progress, such as a ping.
+	// Event takes the data of one server-sent event: valid JSON, or else a string
+	// such as an end marker. It returns the text that this adds for people to
+	// read, and about how many bytes of any kind it adds to the reply: 0 for an
+	// event that shows no progress, such as a ping.
 	Event(data gjson.Result) (text string, size int)
 	// Whole takes the body from a server that did not stream.
 	Whole(body gjson.Result)
