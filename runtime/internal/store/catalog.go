@@ -28,18 +28,30 @@ type catalog struct {
 	heads map[string]head
 }
 
+// load reads the newest version of each head. Until compaction there is an
+// older one for every commit, and an ordinary iterator would walk through them all.
 func (c *catalog) load(txn *badger.Txn) error {
 	c.heads = map[string]head{}
-	it := scan(txn, headsKey)
+	it := txn.NewIterator(badger.IteratorOptions{Prefix: headsKey, AllVersions: true})
 	defer it.Close()
 	for it.Rewind(); it.Valid(); {
-		h := head{id: runID(headsKey.numberIn(it.Item().Key())), txn: it.Item().Version()}
-		payload, err := readRecord(it, h.id.head())
-		if err != nil {
-			return fmt.Errorf("the list of runs: %w", err)
+		newest := it.Item()
+		id := runID(headsKey.numberIn(newest.Key()))
+		if !newest.IsDeletedOrExpired() {
+			err := newest.Value(func(record []byte) error {
+				payload, err := unseal(record)
+				if err == nil {
+					c.heads[string(payload[8:])] = head{id, binary.BigEndian.Uint64(payload), newest.Version()}
+				}
+				return err
+			})
+			if err != nil {
+				return fmt.Errorf("the list of runs: %w", err)
+			}
 		}
-		h.lastSeq = binary.BigEndian.Uint64(payload)
-		c.heads[string(payload[8:])] = h
+		if it.Next(); it.ValidForPrefix(id.head()) {
+			it.Seek((id + 1).head())
+		}
 	}
 	return nil
 }

@@ -31,17 +31,23 @@ func inspect(data string, acknowledged uint64, trustedBefore time.Time) (inspect
 		return found, err
 	}
 	var logs []string
+	unused := acknowledged == 0 // Badger may never have opened it
 	for _, f := range files {
 		switch path := filepath.Join(data, f.Name()); {
 		case filepath.Ext(path) == ".mem":
-			logs = append(logs, path)
+			logs, unused = append(logs, path), false
+		case filepath.Ext(path) == ".sst":
+			unused = false
 		case filepath.Ext(path) == ".vlog", f.Name() == "DISCARD":
 			found.disposable = append(found.disposable, path)
 		}
 	}
 
 	tables, err := readManifest(data)
-	if neverOpened := errors.Is(err, fs.ErrNotExist) && acknowledged == 0; err != nil && !neverOpened {
+	if unused && errors.Is(err, fs.ErrNotExist) {
+		return found, nil
+	}
+	if err != nil {
 		return found, err
 	}
 	for _, id := range tables {

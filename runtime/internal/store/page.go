@@ -3,7 +3,6 @@ package store
 import (
 	"encoding/binary"
 	"fmt"
-	"math"
 
 	"github.com/dgraph-io/badger/v4"
 )
@@ -69,13 +68,12 @@ func readPages(txn *badger.Txn, list key, after, last uint64, limit int) (items 
 }
 
 // lastNumber returns the number of the last item in a list that h publishes.
-func lastNumber(txn *badger.Txn, list key, h head) uint64 {
-	it := txn.NewIterator(badger.IteratorOptions{Prefix: list, Reverse: true})
+// It walks forward, because in reverse Badger reads on past the prefix.
+func lastNumber(txn *badger.Txn, list key, h head) (last uint64) {
+	it := scan(txn, list)
 	defer it.Close()
-	for it.Seek(list.number(math.MaxUint64)); it.Valid(); it.Next() {
-		if it.Item().Version() <= h.txn {
-			return list.numberIn(it.Item().Key())
-		}
+	for it.Rewind(); it.Valid() && it.Item().Version() <= h.txn; it.Next() {
+		last = list.numberIn(it.Item().Key())
 	}
-	return 0
+	return last
 }

@@ -59,7 +59,7 @@ func (p *position) note(txn uint64) error {
 // store's size, while the first opening of each day still finds silent decay.
 func (p *position) trustedBefore(now time.Time) time.Time {
 	const day, fileTimeGrain = 24 * time.Hour, 2 * time.Second
-	if !p.inspected.Truncate(day).Equal(now.Truncate(day)) {
+	if p.inspected.Before(now.Truncate(day)) {
 		return time.Time{}
 	}
 	return p.inspected.Add(-fileTimeGrain)

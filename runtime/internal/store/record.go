@@ -46,8 +46,8 @@ func scan(txn *badger.Txn, prefix key) *badger.Iterator {
 	return txn.NewIterator(badger.IteratorOptions{Prefix: prefix})
 }
 
-// readRecord returns the payload of the record at k, whose first chunk it
-// stands on, and moves past it.
+// readRecord returns the payload of the record at k. The iterator starts on its
+// first chunk and ends past its last.
 func readRecord(it *badger.Iterator, k key) ([]byte, error) {
 	var record []byte
 	for ; it.ValidForPrefix(k); it.Next() {

@@ -77,9 +77,9 @@ func wantEvents(t testing.TB, s *Store, run string, after int64, want [][]byte) 
 	}
 }
 
-func wantEntries(t testing.TB, s *Store, run, conversation string, want ...Entry) {
+func wantEntries(t testing.TB, s *Store, conversation string, want ...Entry) {
 	t.Helper()
-	got, err := s.Conversation(run, conversation)
+	got, err := s.Conversation("r", conversation)
 	must(t, err)
 	if !slices.EqualFunc(got, want, func(a, b Entry) bool {
 		return a.Conversation == b.Conversation && bytes.Equal(a.Meta, b.Meta) && bytes.Equal(a.Body, b.Body)
@@ -136,15 +136,15 @@ func TestConversationsKeepApartAndContinueAfterReopening(t *testing.T) {
 	must(t, s.Commit(Batch{Run: "r", Entries: []Entry{large}}))
 	must(t, s.Commit(Batch{Run: "r", Entries: []Entry{first}}))
 
-	wantEntries(t, s, "r", "dev/1", first, empty, large, first)
-	wantEntries(t, s, "r", "dev/10", other)
-	wantEntries(t, s, "r", "dev")
+	wantEntries(t, s, "dev/1", first, empty, large, first)
+	wantEntries(t, s, "dev/10", other)
+	wantEntries(t, s, "dev")
 }
 
 func TestUnknownRunReadsAsEmpty(t *testing.T) {
 	s := openStore(t, t.TempDir())
 	wantEvents(t, s, "r", 0, nil)
-	wantEntries(t, s, "r", "dev/1")
+	wantEntries(t, s, "dev/1")
 	for c, err := range s.Checkpoints("r") {
 		t.Fatalf("got checkpoint %v, %v", c, err)
 	}
@@ -168,7 +168,7 @@ func TestHugeBatches(t *testing.T) {
 			s = reopen(t, s)
 			wantEvents(t, s, "r", 0, b.Events)
 			for i := 0; i < len(b.Entries); i += 97 {
-				wantEntries(t, s, "r", b.Entries[i].Conversation, b.Entries[i])
+				wantEntries(t, s, b.Entries[i].Conversation, b.Entries[i])
 			}
 			if _, valueLog := s.db.Size(); valueLog > logHeaderSize {
 				t.Fatalf("the value log holds %d bytes", valueLog)

@@ -4,8 +4,8 @@ import (
 	"github.com/dgraph-io/badger/v4"
 )
 
-// A txnLimit of bytes, counting txnKeyCost for each key besides its own, keeps
-// a transaction with a last chunk within Badger's limits on both size and count.
+// A transaction ends once it holds txnLimit bytes, counting txnKeyCost more for
+// each key. That keeps it within Badger's limits on both size and count.
 const (
 	txnLimit   = 448 << 10
 	txnKeyCost = 128
