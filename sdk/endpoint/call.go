@@ -39,6 +39,8 @@ func (s *session) ask() {
 
 func (s *session) send(granted hostabi.Granted) {
 	if granted.Ask != s.askCall {
+		// It crossed with the ask's withdrawal, and holds a reservation until settled.
+		s.host.Do(hostabi.Usage{Call: granted.Call})
 		return
 	}
 	s.askCall = 0

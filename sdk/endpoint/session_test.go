@@ -169,7 +169,7 @@ func TestAnInterruptEndsWhateverTheTurnWaitsFor(t *testing.T) {
 		late  []hostabi.Event
 		want  string
 	}{
-		"a grant": {asking, []hostabi.Event{hostabi.Granted{Ask: 1, Call: 1}, hostabi.Refused{Action: "withdraw", ID: 1}}, `
+		"a grant": {asking, []hostabi.Event{hostabi.Refused{Action: "withdraw", ID: 1}}, `
 			withdraw {"ask":1}
 			dropped {"prompt":2}`},
 		"a response": {calling, []hostabi.Event{event(`{"choices":[{"delta":{"content":"x"}}]}`), hostabi.ResponseEnd{Request: 2}}, `
@@ -193,6 +193,13 @@ func TestAnInterruptEndsWhateverTheTurnWaitsFor(t *testing.T) {
 			sdktest.One[hostabi.TurnEnded](t, s.Stream(saysHello))
 		})
 	}
+}
+
+func TestAGrantThatCrossesAnInterruptIsSettledAndNotUsed(t *testing.T) {
+	sdktest.Expect(t, asking(t).Send(hostabi.Interrupt{}, hostabi.Granted{Ask: 1, Call: 5}), `
+		withdraw {"ask":1}
+		turn_ended {"reason":"interrupted"}
+		usage {"call":5}`)
 }
 
 func TestClosingSettlesTheCall(t *testing.T) {

@@ -5,6 +5,7 @@ package sdktest
 
 import (
 	"cmp"
+	"slices"
 	"testing"
 
 	"github.com/agentrt/agentrt/hostabi"
@@ -46,7 +47,7 @@ func (s *Session) Resume(unanswered ...hostabi.Unanswered) *Session {
 		open.Resume = token.Token
 	}
 	next := Open(s.t, s.runner, open)
-	next.Entries = append(s.Entries[:len(s.Entries):len(s.Entries)], next.Entries...)
+	next.Entries = slices.Concat(s.Entries, next.Entries)
 	return next
 }
 
