@@ -89,7 +89,7 @@ func (e *promptDropped) apply(_ *State, r *Role) {
 	r.Turn.Deaf = true
 }
 
-// letters returns those of messages that came from another role.
+// letters returns those of messages that the host did not write.
 func letters(messages []mail.Message) []mail.Message {
 	var out []mail.Message
 	for _, m := range messages {

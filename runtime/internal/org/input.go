@@ -42,6 +42,9 @@ type Rule struct {
 	Reason string
 }
 
+// Send is mail from the operator. It steers a running turn.
+type Send struct{ To, Text string }
+
 // An Origin is the session that an input comes from. Inputs from any but a
 // role's current session do nothing.
 type Origin struct {
@@ -111,6 +114,10 @@ type CloseSession struct {
 	Now  bool
 }
 
-func (OpenSession) effect()  {}
-func (Tell) effect()         {}
-func (CloseSession) effect() {}
+// ForgetSession follows a session's [Ended]. No later effect is for that session.
+type ForgetSession struct{ Role string }
+
+func (ForgetSession) effect() {}
+func (OpenSession) effect()   {}
+func (Tell) effect()          {}
+func (CloseSession) effect()  {}

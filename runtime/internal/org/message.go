@@ -10,7 +10,7 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/prompt"
 )
 
-// operator is the recipient whose mail is read in the journal.
+// operator is the person who runs the org. Mail to them is read in the journal.
 const operator = "operator"
 
 // maxListed bounds the roles or tasks that one message to an agent names.
@@ -32,12 +32,11 @@ func (d *decision) send(from *Role, args sendArgs) (string, error) {
 		return "", errors.New("a message cannot be both urgent and quiet")
 	}
 	sent := &messageSent{
-		ID: d.nextMessageID(), Subject: prompt.Line(args.Subject), Text: args.Message,
+		Subject: prompt.Line(args.Subject), Text: args.Message,
 		Urgent: args.Urgent, Quiet: args.Quiet, Hops: from.hops() + 1,
 	}
 	if strings.EqualFold(strings.TrimSpace(args.To), operator) {
-		sent.To = operator
-		d.emit(from, sent)
+		d.post(from, nil, sent)
 		return fmt.Sprintf("Sent %s. The operator will see it in the run's log; do not wait for an answer.", sent.ID), nil
 	}
 	to, err := d.recipient(args.To, operator)
@@ -54,6 +53,21 @@ func (d *decision) send(from *Role, args sendArgs) (string, error) {
 	}
 	d.post(from, to, sent)
 	return fmt.Sprintf("Sent %s to %s.", sent.ID, to.ID), nil
+}
+
+func (in Send) decide(d *decision) error {
+	if d.State.State.Ended() || d.Stop != nil && d.Stop.State.Ended() {
+		return fmt.Errorf("run %s is over, so nobody would read that\n  start a new one with: agentrt run --task TEXT", d.Run)
+	}
+	to, err := d.recipient(in.To)
+	if err = errors.Join(err, checkText("the message", in.Text, true)); err != nil {
+		return err
+	}
+	if !to.Mail.HasRoom(len(in.Text)) {
+		return fmt.Errorf("the mailbox of %s is full\n  send it again once they have read their mail", to.ID)
+	}
+	d.post(nil, to, &messageSent{Text: in.Text, Urgent: true})
+	return nil
 }
 
 func (r *Role) hops() int {
@@ -116,14 +130,17 @@ type chainCut struct {
 
 func (*chainCut) apply(s *State, _ *Role) { s.ChainCut = true }
 
-func (s *State) nextMessageID() string { return "m" + strconv.Itoa(s.Messages+1) }
-
+// post sends a message. A nil role is the operator.
 func (d *decision) post(from, to *Role, sent *messageSent) {
-	sent.ID, sent.To = d.nextMessageID(), to.ID
+	sent.ID, sent.To = "m"+strconv.Itoa(d.Messages+1), operator
+	if to != nil {
+		sent.To = to.ID
+		d.touch(to)
+	}
 	d.emit(from, sent)
-	d.touch(to)
 }
 
+// messageSent has no role when it is from the operator.
 type messageSent struct {
 	ID      string `json:"id"`
 	To      string `json:"to"`
@@ -143,8 +160,14 @@ func (e *messageSent) apply(s *State, from *Role) {
 		return
 	}
 	m := mail.Message{
-		ID: e.ID, Kind: mail.Letter, From: from.ID, Subject: e.Subject, Text: e.Text,
+		ID: e.ID, Kind: mail.Letter, From: operator, Subject: e.Subject, Text: e.Text,
 		Urgent: e.Urgent, Quiet: e.Quiet, Hops: e.Hops,
+	}
+	if from != nil {
+		m.From = from.ID
+	} else {
+		s.Nudges = 0
+		s.Role(e.To).summon(s.Updated)
 	}
 	if e.Task != "" {
 		m.Kind = mail.Result
@@ -159,7 +182,10 @@ func (e *messageSent) apply(s *State, from *Role) {
 	}
 }
 
-func expectsAnswer(m mail.Message) bool { return m.Kind == mail.Letter && !m.Quiet }
+// expectsAnswer reports whether a role waits for m to be dealt with.
+func expectsAnswer(m mail.Message) bool {
+	return m.Kind == mail.Letter && !m.Quiet && m.From != operator
+}
 
 // awaitsAnswer reports whether some role has yet to deal with a letter from r.
 func (s *State) awaitsAnswer(r *Role) bool {

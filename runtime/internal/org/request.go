@@ -148,7 +148,8 @@ type requestDecided struct {
 	Reason   string `json:"reason,omitempty"`
 }
 
-func (e *requestDecided) apply(_ *State, r *Role) {
+func (e *requestDecided) apply(s *State, r *Role) {
+	r.summon(s.Updated)
 	for _, q := range r.Requests {
 		if q.ID == e.ID {
 			q.Decided, q.Approved, q.Reason = true, e.Approved, e.Reason

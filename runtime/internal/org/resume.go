@@ -43,7 +43,7 @@ func (in Resume) decide(d *decision) error {
 
 	var back []*Role
 	for _, r := range d.Roles {
-		if r.hasWork() && !r.Removed {
+		if (r.hasWork() || len(r.Requests) > 0) && !r.Removed {
 			back = append(back, r)
 		}
 	}
@@ -66,28 +66,26 @@ func (in Resume) decide(d *decision) error {
 	return nil
 }
 
-// sortForRestore puts first the roles that an operator waits for, by the age of
-// their request, then the lead, then managers.
+// sortForRestore puts first the roles that the operator waits for, longest wait
+// first, then the lead, then managers.
 func (s *State) sortForRestore(roles []*Role) {
 	managers := map[string]bool{}
 	for _, r := range s.Roles {
 		managers[r.Manager] = true
 	}
-	precedence := func(r *Role) (class, age int) {
+	class := func(r *Role) int {
 		switch {
-		case len(r.Requests) > 0 && !r.undecided():
-			return 0, r.Requests[0].Number
+		case !r.Summoned.IsZero():
+			return 0
 		case r == s.lead():
-			return 1, 0
+			return 1
 		case managers[r.ID]:
-			return 2, 0
+			return 2
 		}
-		return 3, 0
+		return 3
 	}
 	slices.SortStableFunc(roles, func(a, b *Role) int {
-		classA, ageA := precedence(a)
-		classB, ageB := precedence(b)
-		return cmp.Or(cmp.Compare(classA, classB), cmp.Compare(ageA, ageB))
+		return cmp.Or(cmp.Compare(class(a), class(b)), a.Summoned.Compare(b.Summoned))
 	})
 }
 

@@ -61,6 +61,9 @@ type Role struct {
 	Delegated int            `json:"delegated,omitempty"`
 	Asked     map[string]int `json:"asked,omitempty"`
 
+	// Summoned is when the operator first wrote to it or decided a request of its,
+	// since its last turn ended.
+	Summoned time.Time  `json:"summoned,omitzero"`
 	Requests []*Request `json:"requests,omitempty"`
 	// Approved has the digests of calls that were approved while it had no
 	// session to run them. Each is good once.
@@ -97,6 +100,12 @@ type Turn struct {
 	Deaf bool `json:"deaf,omitempty"`
 	// Interrupted says that the host has told it to end.
 	Interrupted bool `json:"interrupted,omitempty"`
+}
+
+func (r *Role) summon(at time.Time) {
+	if r.Summoned.IsZero() {
+		r.Summoned = at
+	}
 }
 
 // holdsSlot is false for an agent that waits for a person.

@@ -70,6 +70,7 @@ func (in Ended) decide(d *decision) error {
 		return nil
 	}
 	expected := r.Phase == Closing || in.Fail == nil
+	d.effects = append(d.effects, ForgetSession{Role: r.ID})
 	d.sessionGone(r)
 	if expected {
 		d.emit(r, &agentParked{})

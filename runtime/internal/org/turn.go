@@ -3,6 +3,7 @@ package org
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/runtime/internal/org/mail"
@@ -53,8 +54,10 @@ func (d *decision) endTurn(r *Role, end hostabi.TurnEnded) {
 }
 
 func (d *decision) closeTurn(r *Role, reason string) {
-	for _, m := range letters(r.Turn.Heard) {
-		d.touch(d.Role(m.From))
+	for _, m := range r.Turn.Heard {
+		if expectsAnswer(m) {
+			d.touch(d.Role(m.From))
+		}
 	}
 	d.emit(r, &turnEnded{Reason: reason})
 }
@@ -73,6 +76,9 @@ func (*turnEnded) apply(s *State, r *Role) {
 		}
 	}
 	r.Turn, r.Strikes, r.Retries = nil, 0, 0
+	if r.Mail.Urgent == 0 {
+		r.Summoned = time.Time{}
+	}
 	if r.Phase == Working {
 		r.Phase = Idle
 	}
@@ -96,12 +102,12 @@ func (d *decision) answerFor(r *Role, end hostabi.TurnEnded) {
 	case asked.Kind == mail.Task:
 		d.finishTask(r, d.Tasks.Get(asked.ID), text)
 	case asked.Kind == mail.Letter:
-		to, reply := d.Role(asked.From), &messageSent{Subject: "Re: " + asked.ID, Text: text, Hops: r.hops() + 1}
+		reply := &messageSent{Subject: "Re: " + asked.ID, Text: text, Hops: r.hops() + 1}
 		if failed {
 			reply.Subject += " (failed)"
 		}
-		// The answer is not one that its sender could be told to hold back.
-		d.post(r, to, reply)
+		// No limit applies, because the agent could not be told of a refusal.
+		d.post(r, d.Role(asked.From), reply)
 	}
 }
 

@@ -3,6 +3,7 @@ package prompt
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/agentrt/agentrt/hostabi"
@@ -11,7 +12,7 @@ import (
 // These bound what the org adds to each request, whatever its size. The lead
 // has to give out the work, so it is told of more roles.
 const (
-	maxRoster     = 500
+	maxRoster     = 300
 	maxLeadRoster = 16 << 10
 	maxGoalQuoted = 400
 )
@@ -23,7 +24,7 @@ type Seat struct {
 	Self      Colleague
 	// Manager is nil for the lead.
 	Manager *Colleague
-	// Peers share its manager.
+	// Peers share its manager, and may include itself.
 	Reports, Peers []Colleague
 	// Instructions are the org file's own, for this role.
 	Instructions string
@@ -50,23 +51,30 @@ func Instructions(seat Seat) []byte {
 	var b bytes.Buffer
 	render(&b, "instructions.tmpl", Facts{
 		"Seat": seat, "Lead": seat.Manager == nil, "Goal": Clip(seat.Goal, maxGoalQuoted),
-		"Reports": roster(seat.Reports, room), "Peers": roster(seat.Peers, maxRoster),
+		"Reports": roster(seat.Reports, seat.Self, room), "Peers": roster(seat.Peers, seat.Self, maxRoster),
 		"Instructions": strings.TrimSpace(seat.Instructions),
 	})
 	return bytes.TrimSpace(b.Bytes())
 }
 
-func roster(colleagues []Colleague, room int) string {
-	names := make([]string, len(colleagues))
-	shown := 0
-	for i, c := range colleagues {
-		if names[i] = c.String(); len(names[i]) > room && shown > 0 {
-			break
+// roster names as many colleagues as fit in room, and counts the rest.
+func roster(colleagues []Colleague, self Colleague, room int) string {
+	var names []string
+	more := 0
+	for _, c := range colleagues {
+		switch {
+		case c.ID == self.ID:
+		case room <= 0:
+			more++
+		default:
+			names = append(names, c.String())
+			room -= len(names[len(names)-1]) + len(", ")
 		}
-		room -= len(names[i]) + len(", ")
-		shown++
 	}
-	return List(names, shown)
+	if more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), more)
+	}
+	return strings.Join(names, ", ")
 }
 
 // orgTool is an entry of text/tools.json.

@@ -17,7 +17,7 @@ type Kind string
 
 // The kinds of message.
 const (
-	Letter   Kind = "letter"   // from another role
+	Letter   Kind = "letter"   // from another role, or the operator
 	Result   Kind = "result"   // a task's end, from its assignee to its creator
 	Goal     Kind = "goal"     // the run's goal, for the lead
 	Task     Kind = "task"     // the task whose id it has

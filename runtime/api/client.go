@@ -1,0 +1,111 @@
+package api
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"net/http"
+	"net/url"
+	"strconv"
+)
+
+// A Client calls the HTTP API of one live org. A refusal is an [*Error].
+type Client struct {
+	// URL is the API's address, as in [Status].
+	URL string
+	// Org is the org's id, and Token the operator's.
+	Org, Token string
+}
+
+// direct never uses a proxy, because the API is on loopback. It keeps no idle
+// connection, so a Client needs no closing.
+var direct = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
+
+// Ping checks that the org is there, and that the token is good.
+func (c Client) Ping(ctx context.Context) error { return c.call(ctx, http.MethodGet, "", nil, nil) }
+
+// Status returns the org's current run.
+func (c Client) Status(ctx context.Context) (status Status, err error) {
+	err = c.call(ctx, http.MethodGet, "/status", nil, &status)
+	return status, err
+}
+
+// Decide approves or denies a request.
+func (c Client) Decide(ctx context.Context, request string, d Decision) error {
+	return c.call(ctx, http.MethodPost, "/requests/"+url.PathEscape(request), d, nil)
+}
+
+// Send returns once the message is stored in the role's mailbox.
+func (c Client) Send(ctx context.Context, m Message) error {
+	return c.call(ctx, http.MethodPost, "/messages", m, nil)
+}
+
+// Events yields a run's events after a position. With follow it goes on until
+// the run stops. A stream that is cut off ends in an error.
+func (c Client) Events(ctx context.Context, run string, after int64, follow bool) iter.Seq2[Event, error] {
+	return func(yield func(Event, error) bool) {
+		query := url.Values{"after": {strconv.FormatInt(after, 10)}, "follow": {strconv.FormatBool(follow)}}
+		resp, err := c.do(ctx, http.MethodGet, "/runs/"+url.PathEscape(run)+"/events?"+query.Encode(), nil)
+		if err != nil {
+			yield(Event{}, err)
+			return
+		}
+		defer resp.Body.Close()
+		for stream := bufio.NewReader(resp.Body); ; {
+			line, err := stream.ReadBytes('\n')
+			if errors.Is(err, io.EOF) {
+				return
+			}
+			data, isData := bytes.CutPrefix(bytes.TrimSpace(line), []byte("data: "))
+			var event Event
+			if err == nil && isData {
+				err = event.UnmarshalJSON(data)
+			}
+			if (isData || err != nil) && !yield(event, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func (c Client) call(ctx context.Context, method, path string, in, out any) error {
+	resp, err := c.do(ctx, method, path, in)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	if out == nil {
+		return nil
+	}
+	return json.NewDecoder(resp.Body).Decode(out)
+}
+
+func (c Client) do(ctx context.Context, method, path string, in any) (*http.Response, error) {
+	var body bytes.Buffer
+	if in != nil {
+		if err := json.NewEncoder(&body).Encode(in); err != nil {
+			return nil, err
+		}
+	}
+	req, err := http.NewRequestWithContext(ctx, method, c.URL+"/v1/orgs/"+url.PathEscape(c.Org)+path, &body)
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Authorization", "Bearer "+c.Token)
+	req.Header.Set("Content-Type", "application/json")
+	resp, err := direct.Do(req)
+	if err != nil || resp.StatusCode < http.StatusMultipleChoices {
+		return resp, err
+	}
+	defer resp.Body.Close()
+	refusal := &Error{Status: resp.StatusCode}
+	if json.NewDecoder(resp.Body).Decode(refusal) != nil || refusal.Message == "" {
+		refusal.Message = fmt.Sprintf("%s answered %s", c.URL, resp.Status)
+	}
+	return nil, refusal
+}

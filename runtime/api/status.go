@@ -1,0 +1,127 @@
+// Package api has the JSON that agentrt prints and serves, and a client for the
+// HTTP API of a live org.
+//
+// Its types grow by new fields and new values, so ignore what you do not know.
+// Text that an agent wrote is in them as it was written: escape it for wherever
+// you show it.
+package api
+
+import "time"
+
+// RunState is where a run stands.
+type RunState string
+
+// The states of a run. The last three are outcomes.
+const (
+	Running  RunState = "running"
+	Paused   RunState = "paused"
+	Achieved RunState = "achieved"
+	Partial  RunState = "partial"
+	Failed   RunState = "failed"
+)
+
+// Status is a run as it stands.
+type Status struct {
+	Org   string   `json:"org"`
+	Run   string   `json:"run"`
+	State RunState `json:"state"`
+	// Reason is why the run paused or failed, or is about to, and Hint what the
+	// operator can do about it.
+	Reason string `json:"reason"`
+	Hint   string `json:"hint,omitempty"`
+	// Stopping says that the run is letting its last turns finish.
+	Stopping bool `json:"stopping,omitempty"`
+
+	Goal      string `json:"goal"`
+	Workspace string `json:"workspace"`
+	// Scripted says that some role's model is the scripted one.
+	Scripted bool `json:"scripted"`
+	// Seq and Updated are those of the run's last event.
+	Seq     int64     `json:"seq"`
+	Started time.Time `json:"started"`
+	Updated time.Time `json:"updated"`
+
+	Spend   Spend     `json:"spend"`
+	Roles   []Role    `json:"roles"`
+	Tasks   []Task    `json:"tasks"`
+	Pending []Request `json:"pending"`
+	// Result is set once the run has an outcome.
+	Result *Result `json:"result,omitempty"`
+	// URL is the HTTP API, while a process runs the org.
+	URL string `json:"url,omitempty"`
+}
+
+// Spend is what model calls have used.
+type Spend struct {
+	// Tokens is Input, CacheWrite and Output together.
+	Tokens int64 `json:"tokens"`
+	// USD is nil when a price is unknown.
+	USD *float64 `json:"usd"`
+
+	// Input leaves out what was read from or written to a cache.
+	Input      int64 `json:"input"`
+	CacheRead  int64 `json:"cache_read"`
+	CacheWrite int64 `json:"cache_write"`
+	Output     int64 `json:"output"`
+	// Estimated says that part of it was not counted by a provider.
+	Estimated bool `json:"estimated,omitempty"`
+}
+
+// A Role is a seat in the org, and what its agent is doing.
+type Role struct {
+	ID        string `json:"id"`
+	ReportsTo string `json:"reports_to,omitempty"`
+	// State is "idle", "starting", "working", "waiting", "stopping", "parked" or
+	// "failed".
+	State string `json:"state"`
+	// WaitingFor is "slot", "approval", "retry", "restore", "tasks" or "mail".
+	WaitingFor string `json:"waiting_for"`
+	// Reason is the failure that it is waiting out, or was given up for.
+	Reason string `json:"reason,omitempty"`
+	// Until is when it will be tried again.
+	Until time.Time `json:"until,omitzero"`
+	// Task is the one that it works on.
+	Task string `json:"task,omitempty"`
+	// Queued counts the messages and tasks that wait for it.
+	Queued int `json:"queued"`
+
+	Provider   string `json:"provider"`
+	Runner     string `json:"runner"`
+	Model      string `json:"model,omitempty"`
+	Scripted   bool   `json:"scripted,omitempty"`
+	Generation int    `json:"generation"`
+	Spend      Spend  `json:"spend"`
+}
+
+// A Task is one piece of a run's work.
+type Task struct {
+	ID       string `json:"id"`
+	Title    string `json:"title"`
+	Assignee string `json:"assignee"`
+	Creator  string `json:"creator"`
+	// State is "pending", "ready", "running", "blocked", "done", "failed" or
+	// "cancelled".
+	State string   `json:"state"`
+	Deps  []string `json:"deps,omitempty"`
+}
+
+// A Request waits for a person.
+type Request struct {
+	ID string `json:"id"`
+	// Kind is "approval".
+	Kind string `json:"kind"`
+	Role string `json:"role"`
+	Tool string `json:"tool,omitempty"`
+	// Text is all that the call would do, one operation to a line.
+	Text string `json:"text"`
+}
+
+// A Result is what a run leaves behind.
+type Result struct {
+	Summary string `json:"summary"`
+	// Path is the folder that holds the work.
+	Path   string   `json:"path"`
+	Branch string   `json:"branch"`
+	Base   string   `json:"base"`
+	Files  []string `json:"files"`
+}

@@ -1,0 +1,86 @@
+// Package runtime runs teams of AI agents inside a Go program. The agentrt
+// command is built on it.
+//
+// Open a [Host], [Host.Load] an org file, and [Org.Start] a [Run]. To look at or
+// steer an org, whichever process runs it, use a [Console].
+package runtime
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/plugins/builtin"
+	"github.com/agentrt/agentrt/runtime/internal/home"
+	"github.com/agentrt/agentrt/runtime/internal/proc"
+	"github.com/agentrt/agentrt/runtime/internal/store"
+	"github.com/agentrt/agentrt/runtime/internal/wasm"
+)
+
+// StoreFormat is the version of the state that this release writes.
+const StoreFormat = store.Format
+
+// Init must be the first call in main. Each child process runs under a keeper,
+// which is this same program started again, and in a keeper Init never returns.
+func Init() { proc.Init() }
+
+// Options set up a [Host]. The zero value shares state with the agentrt command.
+type Options struct {
+	// Home is the folder of all state. The default is $AGENTRT_HOME, or else the
+	// system's per-user state folder.
+	Home string
+	// Cache is the folder of compiled plugins, which may be deleted at any time.
+	// The default is $AGENTRT_CACHE, or else the system's per-user cache folder.
+	Cache string
+}
+
+// A Host loads and runs orgs. It is safe for concurrent use.
+type Host struct {
+	home    string
+	wasm    *wasm.Host
+	plugins []wasm.Source
+}
+
+// Open returns a host. It touches no file until it is used.
+func Open(o Options) (*Host, error) {
+	if !proc.Initialized() {
+		return nil, errors.New("runtime.Init was not called\n  call it first in main, and in TestMain")
+	}
+	var err error
+	if o.Home == "" {
+		o.Home, err = home.Default()
+	} else {
+		o.Home, err = filepath.Abs(o.Home)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if o.Cache == "" {
+		o.Cache = home.Cache(o.Home)
+	}
+	return &Host{
+		home: o.Home, wasm: wasm.NewHost(o.Cache),
+		plugins: []wasm.Source{{Name: "builtin", Digest: builtin.Digest(), Bytes: builtin.Module}},
+	}, nil
+}
+
+// Close frees the host's plugins. Wait for its runs first.
+func (h *Host) Close() { h.wasm.Close() }
+
+// runners returns every runner's manifest, and its module by name.
+func (h *Host) runners(ctx context.Context) ([]hostabi.Runner, map[string]*wasm.Module, error) {
+	var runners []hostabi.Runner
+	modules := map[string]*wasm.Module{}
+	for _, source := range h.plugins {
+		module := h.wasm.Module(source)
+		manifest, err := module.Manifest(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, r := range manifest.Runners {
+			runners, modules[r.Name] = append(runners, r), module
+		}
+	}
+	return runners, modules, nil
+}

@@ -1,0 +1,47 @@
+package home
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+)
+
+// An Endpoint is how to reach the process that holds an org's store.
+type Endpoint struct {
+	URL   string `json:"url"`
+	Token string `json:"token"`
+}
+
+func (o Org) endpointFile() string { return filepath.Join(o.dir, "endpoint.json") }
+
+// Publish is for the holder of the store.
+func (o Org) Publish(e Endpoint) error {
+	data, err := json.Marshal(e)
+	if err != nil {
+		return err
+	}
+	temp := o.endpointFile() + ".new"
+	if err := os.WriteFile(temp, data, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(temp, o.endpointFile())
+}
+
+// Unpublish is for the holder of the store, and also clears what a killed one left.
+func (o Org) Unpublish() error {
+	if err := os.Remove(o.endpointFile()); !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// Endpoint returns what was last published. It means something only while
+// another process holds the store.
+func (o Org) Endpoint() (e Endpoint, err error) {
+	data, err := os.ReadFile(o.endpointFile())
+	if err == nil {
+		err = json.Unmarshal(data, &e)
+	}
+	return e, err
+}

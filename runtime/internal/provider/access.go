@@ -1,0 +1,154 @@
+// Package provider finds on this machine what a provider needs: its key, its
+// login and its program. All that it knows of one comes from its manifest.
+package provider
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/config"
+)
+
+// Billing says who pays for a provider's calls.
+type Billing string
+
+// The billing modes.
+const (
+	BilledToKey   Billing = "key"      // per use, to an API key
+	BilledToLogin Billing = "login"    // as the CLI's own sign-in is, often by subscription
+	NoKey         Billing = "none"     // no credential is given, as for a local server
+	Scripted      Billing = "scripted" // no real model is called
+)
+
+// Access is how a provider is reached from this machine.
+type Access struct {
+	*config.Provider
+	Billing Billing
+	// KeyEnv is the variable that Key was read from.
+	KeyEnv, Key string
+	// Problems must be mended before a run starts.
+	Problems []config.Problem
+}
+
+// Resolve looks for what a provider needs. It runs nothing.
+func Resolve(p *config.Provider) Access {
+	a := Access{Provider: p, KeyEnv: p.APIKeyEnv}
+	runner := p.Runner
+	// A key that merely lies in the environment must neither bill a subscriber nor
+	// go to a server that is not its vendor's.
+	if a.KeyEnv == "" && runner.Key != nil && runner.Login == nil && (p.BaseURL == "" || p.BaseURL == runner.BaseURL) {
+		a.KeyEnv = runner.Key.Env
+	}
+	switch {
+	case p.Script != "":
+		a.Billing, a.KeyEnv = Scripted, ""
+	case a.KeyEnv != "":
+		a.Billing = BilledToKey
+		a.readKey()
+	case runner.Login != nil:
+		a.Billing = BilledToLogin
+	default:
+		a.Billing = NoKey
+	}
+	a.findProgram()
+	return a
+}
+
+func (a *Access) problem(hint, format string, args ...any) {
+	a.Problems = append(a.Problems, config.Problem{Place: a.Place, Cause: fmt.Sprintf(format, args...), Hint: hint})
+}
+
+func (a *Access) readKey() {
+	a.Key = strings.TrimSpace(os.Getenv(a.KeyEnv))
+	hint := "set it with: export " + a.KeyEnv + "=…"
+	switch {
+	case a.Key == "":
+		if a.APIKeyEnv == "" && slices.Contains(a.Runner.Settings, hostabi.SettingBaseURL) {
+			hint += "; or, for a local server that needs no key, give the provider a base_url"
+		}
+		a.problem(hint, "provider %s needs a key in %s, which is not set", a.Name, a.KeyEnv)
+	case strings.ContainsFunc(a.Key, func(r rune) bool { return r > unicode.MaxASCII || unicode.IsControl(r) }):
+		a.problem("copy the key again, and "+hint, "the key in %s holds a line break or a character that no key has", a.KeyEnv)
+	}
+}
+
+// Program returns the executable and leading arguments of the provider's first
+// program, or nil if it has none.
+func (a Access) Program() []string {
+	if len(a.Command) > 0 || len(a.Runner.Grants.Programs) == 0 {
+		return a.Command
+	}
+	return []string{a.Runner.Grants.Programs[0].Name}
+}
+
+func (a *Access) findProgram() {
+	for i, program := range a.Runner.Grants.Programs {
+		name, hint := program.Name, "install it, and put it on PATH"
+		if program.Install != "" {
+			hint = "install it with: " + program.Install
+		}
+		if i == 0 && len(a.Command) > 0 {
+			name, hint = a.Command[0], "correct the command of provider "+a.Name+", or install that program"
+		}
+		if _, err := exec.LookPath(name); err != nil {
+			lack := "is not on PATH"
+			if strings.ContainsAny(name, `/\`) {
+				lack = "is missing or not executable"
+			}
+			a.problem(hint, "runner %s needs the program %q, which %s", a.Runner.Name, name, lack)
+		}
+	}
+}
+
+// Endpoint is the base URL that the runner is given.
+func (a Access) Endpoint() string { return cmp.Or(a.BaseURL, a.Runner.BaseURL) }
+
+// Explain puts a failure in the operator's terms: which provider it was, and
+// what to do next.
+func (a Access) Explain(f hostabi.Fail) hostabi.Fail {
+	var cause, hint string
+	switch f.Class {
+	case hostabi.FailAuth:
+		cause, hint = a.explainRefusal()
+		if a.Billing != Scripted {
+			f.Hint = "" // only the host knows where the credential came from
+		}
+	case hostabi.FailUnreachable:
+		cause, hint = "cannot be reached", "check the network"
+		if u, err := url.Parse(a.Endpoint()); err == nil && u.Host != "" {
+			cause += " at " + u.Scheme + "://" + u.Host + u.Path
+			hint = "check that the server is running, and that base_url is right"
+		}
+	case hostabi.FailQuota:
+		cause, hint = "is out of credit or quota", "add credit, or wait until the quota is renewed"
+	case hostabi.FailRateLimit:
+		cause = "is rate-limited"
+	case hostabi.FailTransient:
+		cause, hint = "failed", "try again once the provider has recovered"
+	case hostabi.FailFatal:
+		cause, hint = "failed", "check the settings of provider "+a.Name+" at "+a.Place.String()
+	default:
+		return f
+	}
+	f.Message, f.Hint = fmt.Sprintf("provider %s %s: %s", a.Name, cause, f.Message), cmp.Or(f.Hint, hint)
+	return f
+}
+
+func (a Access) explainRefusal() (cause, hint string) {
+	switch a.Billing {
+	case BilledToKey:
+		return "refused the key in " + a.KeyEnv, "put a valid key in " + a.KeyEnv
+	case BilledToLogin:
+		return "is not signed in, or its login was refused", "sign in with: " + a.Runner.Login.Fix
+	case Scripted:
+		return "refused the key, as its script says", "take the error out of " + a.Script
+	}
+	return "wants a key, and was given none", "name the variable that holds it in api_key_env, for the provider at " + a.Place.String()
+}

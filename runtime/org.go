@@ -1,0 +1,98 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+
+	"github.com/agentrt/agentrt/runtime/internal/config"
+	"github.com/agentrt/agentrt/runtime/internal/provider"
+	"github.com/agentrt/agentrt/runtime/internal/rehearsal"
+	"github.com/agentrt/agentrt/runtime/internal/team"
+)
+
+// An Org is a valid org file, as it was when it was loaded.
+type Org struct {
+	host *Host
+	// file is named as the caller named it.
+	file string
+	plan team.Plan
+}
+
+// Load reads and checks an org file and its scripts. Their mistakes come back
+// all at once, as [Problems].
+func (h *Host) Load(ctx context.Context, file string) (*Org, error) {
+	runners, modules, err := h.runners(ctx)
+	if err != nil {
+		return nil, err
+	}
+	checked, err := config.Load(file, runners)
+	if problems, ok := errors.AsType[config.Problems](err); ok {
+		return nil, publish(problems)
+	} else if err != nil {
+		return nil, err
+	}
+	plan := team.Plan{File: checked, Modules: modules, Scripts: map[string]*rehearsal.Script{}}
+	var all Problems
+	for _, p := range checked.Providers {
+		if _, loaded := plan.Scripts[p.Script]; p.Script == "" || loaded {
+			continue
+		}
+		plan.Scripts[p.Script], err = rehearsal.Load(p.Script)
+		if problems, ok := errors.AsType[config.Problems](err); ok {
+			all = append(all, publish(problems)...)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	if len(all) > 0 {
+		return nil, all
+	}
+	return &Org{host: h, file: file, plan: plan}, nil
+}
+
+// Name is the org's name.
+func (o *Org) Name() string { return o.plan.File.Name }
+
+// Warnings are about what is valid but may not do what its author expects.
+func (o *Org) Warnings() []Problem { return publish(o.plan.File.Warnings) }
+
+// Missing lists the keys and programs that the org needs and this machine lacks.
+// [Org.Start] refuses to run with any.
+func (o *Org) Missing() []Problem {
+	var missing Problems
+	for _, p := range o.plan.File.Providers {
+		missing = append(missing, publish(provider.Resolve(p).Problems)...)
+	}
+	return missing
+}
+
+// A Role is a seat in an org file.
+type Role struct {
+	ID        string `json:"id"`
+	ReportsTo string `json:"reports_to,omitempty"`
+	Provider  string `json:"provider"`
+	Runner    string `json:"runner"`
+	Model     string `json:"model,omitempty"`
+	// Billing is "key" for an API key, "login" for a CLI's own sign-in, "none" where
+	// no credential is given, or "scripted".
+	Billing string `json:"billing"`
+	// KeyEnv is the variable that holds the key.
+	KeyEnv string `json:"key_env,omitempty"`
+}
+
+// Roles returns the org's roles, with the lead first.
+func (o *Org) Roles() []Role {
+	access := map[*config.Provider]provider.Access{}
+	for _, p := range o.plan.File.Providers {
+		access[p] = provider.Resolve(p)
+	}
+	var roles []Role
+	for _, r := range o.plan.File.Roles {
+		a := access[r.Provider]
+		roles = append(roles, Role{
+			ID: r.ID, ReportsTo: r.ReportsTo, Provider: a.Name, Runner: a.Runner.Name, Model: r.Model,
+			Billing: string(a.Billing), KeyEnv: a.KeyEnv,
+		})
+	}
+	return roles
+}

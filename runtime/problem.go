@@ -1,0 +1,41 @@
+package runtime
+
+import (
+	"strings"
+
+	"github.com/agentrt/agentrt/runtime/internal/config"
+)
+
+// A Problem is a mistake in an org file, or something that it needs and this
+// machine lacks.
+type Problem struct {
+	File string `json:"file"`
+	// Line is 0 for the file as a whole.
+	Line  int    `json:"line"`
+	Cause string `json:"cause"`
+	// Hint is what to do next.
+	Hint string `json:"hint"`
+}
+
+func (p Problem) String() string {
+	return config.Problem{Place: config.Place{File: p.File, Line: p.Line}, Cause: p.Cause, Hint: p.Hint}.String()
+}
+
+// Problems is the error of an org that cannot run. Nothing was started or spent.
+type Problems []Problem
+
+func (ps Problems) Error() string {
+	lines := make([]string, len(ps))
+	for i, p := range ps {
+		lines[i] = p.String()
+	}
+	return strings.Join(lines, "\n")
+}
+
+func publish(problems []config.Problem) Problems {
+	var out Problems
+	for _, p := range problems {
+		out = append(out, Problem{File: p.File, Line: p.Line, Cause: p.Cause, Hint: p.Hint})
+	}
+	return out
+}

@@ -1,0 +1,111 @@
+package runtime
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"iter"
+	"sync"
+
+	"github.com/agentrt/agentrt/runtime/api"
+	"github.com/agentrt/agentrt/runtime/internal/engine"
+	"github.com/agentrt/agentrt/runtime/internal/home"
+	"github.com/agentrt/agentrt/runtime/internal/loopback"
+	"github.com/agentrt/agentrt/runtime/internal/org"
+	"github.com/agentrt/agentrt/runtime/internal/server"
+	"github.com/agentrt/agentrt/runtime/internal/store"
+	"github.com/agentrt/agentrt/runtime/internal/team"
+)
+
+// A Run is an org at work in this process. It holds the org's store, and serves
+// it to other processes, until [Run.Wait] returns.
+type Run struct {
+	folder home.Org
+	store  *store.Store
+	team   *team.Team
+	server *loopback.Server
+	live   *liveOrg
+	// from is the position in the journal at which this process took the run up.
+	from int64
+
+	// reading keeps the store open for the readers of Events.
+	reading sync.RWMutex
+	finish  sync.Once
+	status  api.Status
+	err     error
+}
+
+func (r *Run) launch(state *org.State, inputs []org.Input) (err error) {
+	// The server comes first, because nothing may fail once agents are at work.
+	r.live = &liveOrg{store: r.store, started: make(chan struct{})}
+	defer close(r.live.started)
+	token := rand.Text()
+	if r.server, err = loopback.Serve(server.Handler(r.folder.ID, token, r.live)); err != nil {
+		return err
+	}
+	r.live.url = r.server.URL
+	if err := r.folder.Publish(home.Endpoint{URL: r.server.URL, Token: token}); err != nil {
+		return err
+	}
+	r.live.engine, err = engine.Start(r.store, state, r.team.Configure, inputs...)
+	return err
+}
+
+// Events yields what has happened since [Org.Start], and goes on until the run
+// pauses or ends. A slow reader misses nothing and delays no agent, but
+// [Run.Wait] waits for it. After Wait, read events through a [Console].
+func (r *Run) Events(ctx context.Context) iter.Seq2[api.Event, error] {
+	return func(yield func(api.Event, error) bool) {
+		r.reading.RLock()
+		defer r.reading.RUnlock()
+		decodeEvents(r.live.engine.Follow(ctx, r.from))(yield)
+	}
+}
+
+// Status returns the run as it stands.
+func (r *Run) Status(ctx context.Context) (api.Status, error) { return r.live.Status(ctx) }
+
+// Decide approves or denies one of the status's pending requests.
+func (r *Run) Decide(ctx context.Context, request string, d api.Decision) error {
+	return r.live.Decide(ctx, request, d)
+}
+
+// Stop starts no more turns, and pauses the run when those that are running have
+// finished or the org's drain limit has passed. It does not wait for that.
+func (r *Run) Stop(reason string) { r.pause(org.Pause{Reason: reason}) }
+
+// Kill is like [Run.Stop], but cuts running turns off at once.
+func (r *Run) Kill(reason string) { r.pause(org.Pause{Reason: reason, Now: true}) }
+
+func (r *Run) pause(in org.Pause) {
+	// It fails only if the run has stopped already, and then Wait says why.
+	_ = r.live.engine.Submit(context.Background(), in)
+}
+
+// Wait returns the status in which the run paused or ended, once every process
+// of it is gone, and releases the org. After an error the run is as it was last
+// stored, and can be started again.
+func (r *Run) Wait() (api.Status, error) {
+	r.finish.Do(func() {
+		if r.err = r.live.engine.Wait(); r.err == nil {
+			r.status, r.err = r.live.Status(context.Background())
+			r.status.URL = ""
+		}
+		r.reading.Lock()
+		defer r.reading.Unlock()
+		r.err = errors.Join(r.err, r.release())
+	})
+	return r.status, r.err
+}
+
+// release undoes as much of a start as was done.
+func (r *Run) release() error {
+	errs := []error{r.folder.Unpublish()}
+	if r.server != nil {
+		errs = append(errs, r.server.Close())
+	}
+	if r.team != nil {
+		errs = append(errs, r.team.Close())
+	}
+	return errors.Join(append(errs, r.store.Close())...)
+}

@@ -1,0 +1,159 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/agentrt/agentrt/runtime/internal/config"
+	"github.com/agentrt/agentrt/runtime/internal/engine"
+	"github.com/agentrt/agentrt/runtime/internal/home"
+	"github.com/agentrt/agentrt/runtime/internal/org"
+	"github.com/agentrt/agentrt/runtime/internal/org/mail"
+	"github.com/agentrt/agentrt/runtime/internal/prompt"
+	"github.com/agentrt/agentrt/runtime/internal/store"
+	"github.com/agentrt/agentrt/runtime/internal/team"
+	"github.com/agentrt/agentrt/runtime/internal/workspace"
+)
+
+// ErrDiskFull is wrapped by the error of whatever could not be stored for lack of
+// room. Nothing is lost, and the same call works once there is room.
+var ErrDiskFull = store.ErrDiskFull
+
+// RunOptions say which run [Org.Start] starts.
+type RunOptions struct {
+	// Task replaces the org file's goal. It is refused if an unfinished run has
+	// another.
+	Task string
+	// Fresh gives up an unfinished run, where Start would continue it.
+	Fresh bool
+}
+
+// Start continues the org's unfinished run, or begins a new one. After an error
+// nothing was started or spent.
+//
+// ctx bounds only the start. The run goes on until it has an outcome or pauses.
+func (o *Org) Start(ctx context.Context, opts RunOptions) (_ *Run, err error) {
+	if missing := o.Missing(); len(missing) > 0 {
+		return nil, Problems(missing)
+	}
+	folder, err := home.For(o.host.home, o.file)
+	if err != nil {
+		return nil, err
+	}
+	st, err := o.takeStore(ctx, folder)
+	if err != nil {
+		return nil, err
+	}
+	run := &Run{folder: folder, store: st}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, run.release())
+		}
+	}()
+
+	unfinished, err := unfinishedRun(ctx, st)
+	if err != nil {
+		return nil, err
+	}
+	var state *org.State
+	var site team.Site
+	var inputs []org.Input
+	if unfinished != nil && !opts.Fresh {
+		state, run.from = unfinished, unfinished.Seq
+		site, err = o.resumeSite(folder, state, opts.Task)
+		inputs = []org.Input{org.Recover{}, org.Resume{Spec: team.Spec(o.plan.File)}}
+	} else {
+		id := newRunID()
+		state = &org.State{}
+		site, err = o.newSite(ctx, folder.Run(id), opts.Task)
+		inputs = []org.Input{org.Start{Run: id, Goal: site.Goal, Workspace: site.Workspace, Spec: team.Spec(o.plan.File)}}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if run.team, err = team.Assemble(o.plan, site); err != nil {
+		return nil, err
+	}
+	if unfinished != nil && opts.Fresh {
+		if err := engine.Amend(st, unfinished, org.Recover{}, org.Abandon{Reason: "it was given up for a fresh run"}); err != nil {
+			return nil, err
+		}
+	}
+	if err := run.launch(state, inputs); err != nil {
+		return nil, err
+	}
+	return run, nil
+}
+
+// takeStore waits out a command that is only reading the store, but not a run.
+func (o *Org) takeStore(ctx context.Context, folder home.Org) (*store.Store, error) {
+	if err := folder.Make(); err != nil {
+		return nil, fmt.Errorf("the state folder cannot be made: %w\n  name another in AGENTRT_HOME", err)
+	}
+	st, client, err := reach(ctx, folder, store.Open)
+	if client != nil {
+		return nil, fmt.Errorf("org %s is already running in another process\n  see it with: agentrt status -f %s", o.Name(), o.file)
+	}
+	return st, err
+}
+
+// unfinishedRun returns nil if the latest run has an outcome, or there is none.
+func unfinishedRun(ctx context.Context, st *store.Store) (*org.State, error) {
+	state, err := latestRun(ctx, st)
+	if errors.Is(err, ErrNoRun) || err == nil && state.State.Ended() {
+		return nil, nil
+	}
+	return state, err
+}
+
+func newRunID() string {
+	return time.Now().UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:4])
+}
+
+// workspaceOf is where the org file says that a run works.
+func (o *Org) workspaceOf(dir home.Run) string {
+	if ws := o.plan.File.Workspace; ws.Mode == config.Shared {
+		return ws.Path
+	}
+	return dir.Scratch()
+}
+
+func (o *Org) newSite(ctx context.Context, dir home.Run, task string) (team.Site, error) {
+	site := team.Site{Goal: cmp.Or(cleanGoal(task), cleanGoal(o.plan.File.Goal)), Workspace: o.workspaceOf(dir), Dir: dir}
+	switch {
+	case site.Goal == "":
+		return site, Problems{{File: o.file, Cause: "the org has no goal", Hint: `add goal = "…" at the top of the file, or give one with --task`}}
+	case len(site.Goal) > mail.MaxText:
+		return site, fmt.Errorf("the goal is over %d MiB\n  put the detail in a file in the workspace, and name that", mail.MaxText>>20)
+	case o.plan.File.Workspace.Mode == config.Scratch:
+		return site, workspace.Scratch(ctx, o.plan.File.Workspace.Path, site.Workspace, o.host.home)
+	}
+	return site, nil
+}
+
+// cleanGoal makes a goal read the same from the journal as it was given.
+func cleanGoal(goal string) string { return strings.ToValidUTF8(strings.TrimSpace(goal), "\uFFFD") }
+
+func (o *Org) resumeSite(folder home.Org, state *org.State, task string) (team.Site, error) {
+	const giveUp = "give it up with: agentrt run --fresh"
+	site := team.Site{Goal: state.Goal, Workspace: state.Workspace, Dir: folder.Run(state.Run)}
+	if task = cleanGoal(task); task != "" && task != state.Goal {
+		return site, fmt.Errorf("run %s is unfinished, and has another goal: %s\n"+
+			"  add to it with: agentrt send %s TEXT\n  or %s", state.Run, prompt.Line(state.Goal), state.Roles[0].ID, giveUp)
+	}
+	info, err := os.Stat(state.Workspace)
+	if err != nil {
+		return site, fmt.Errorf("run %s is unfinished, and its workspace is gone: %w\n  put it back, or %s", state.Run, err, giveUp)
+	}
+	if wanted, err := os.Stat(o.workspaceOf(site.Dir)); err != nil || !os.SameFile(info, wanted) {
+		return site, fmt.Errorf("run %s is unfinished, and works in %s, which [workspace] no longer names\n"+
+			"  change that back, or %s", state.Run, state.Workspace, giveUp)
+	}
+	return site, nil
+}
