@@ -1,0 +1,86 @@
+// Package realcli gives tests the real coding CLIs: pinned, installed from
+// their makers' packages, and cut off from the user's logins and the network.
+//
+// A test that needs one carries the build tag "real", calls [Isolate] from its
+// TestMain and finds the programs with [Path]. Installing needs micromamba,
+// which fetches Node and its npm from conda-forge.
+//
+// Two variables steer it. AGENTRT_RUNNERS lists the runners to test, separated
+// by commas; the default is all. AGENTRT_TEST_PROGRAMS names the folder to
+// install into; the default is agentrt-test/programs in the user's cache.
+package realcli
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+)
+
+const (
+	runnersVariable = "AGENTRT_RUNNERS"
+	cacheVariable   = "AGENTRT_TEST_PROGRAMS"
+)
+
+type registry int
+
+const (
+	npm registry = iota
+	condaForge
+)
+
+// A program is one pinned executable. A CLI has the name of its runner.
+type program struct {
+	name    string
+	from    registry
+	pkg     string
+	version string
+}
+
+var node = program{"node", condaForge, "nodejs", "24"}
+
+var clis = []program{
+	{"claude", npm, "@anthropic-ai/claude-code", "2.1.328"},
+	{"codex", npm, "@openai/codex", "0.169.0"},
+	{"qwen", npm, "@qwen-code/qwen-code", "0.24.4"},
+	{"opencode", npm, "opencode-ai", "1.18.33"},
+	{"pi", npm, "@earendil-works/pi-coding-agent", "1.10.0"},
+	{"gemini", npm, "@google/gemini-cli", "0.61.0"},
+	{"copilot", npm, "@github/copilot", "1.0.102"},
+	{"kimi", npm, "@moonshot-ai/kimi-code", "2.1.0"},
+	{"grok", npm, "@xai-official/grok", "1.0.41"},
+	{"crush", condaForge, "crush", "0.46.1"},
+}
+
+func find(name string) (program, error) {
+	i := slices.IndexFunc(clis, func(p program) bool { return p.name == name })
+	if i < 0 {
+		return program{}, fmt.Errorf("no program %q is pinned; there are %s", name, strings.Join(Names(), ", "))
+	}
+	return clis[i], nil
+}
+
+// Names lists the pinned CLIs.
+func Names() []string {
+	var names []string
+	for _, p := range clis {
+		names = append(names, p.name)
+	}
+	return names
+}
+
+// Version returns the pinned version of a CLI, or "" if there is none.
+func Version(name string) string {
+	p, _ := find(name)
+	return p.version
+}
+
+// Selected reports whether AGENTRT_RUNNERS asks for all the named runners.
+func Selected(names ...string) bool {
+	asked := selection()
+	return len(asked) == 0 || !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(asked, name) })
+}
+
+func selection() []string {
+	return strings.FieldsFunc(os.Getenv(runnersVariable), func(r rune) bool { return r == ',' || r == ' ' })
+}
