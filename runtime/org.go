@@ -8,6 +8,7 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/provider"
 	"github.com/agentrt/agentrt/runtime/internal/rehearsal"
 	"github.com/agentrt/agentrt/runtime/internal/team"
+	"github.com/agentrt/agentrt/runtime/internal/toolclient"
 )
 
 // An Org is a valid org file, as it was when it was loaded.
@@ -62,6 +63,9 @@ func (o *Org) Missing() []Problem {
 	var missing Problems
 	for _, p := range o.plan.File.Providers {
 		missing = append(missing, publish(provider.Resolve(p).Problems)...)
+	}
+	for _, server := range o.plan.File.MCPServers {
+		missing = append(missing, publish(toolclient.Missing(server))...)
 	}
 	return missing
 }

@@ -50,15 +50,19 @@ type toolCall struct {
 
 func (s *Session) offerTools(opened *hostabi.Open) error {
 	s.toolbox = toolbox{own: map[string]tools.Tool{}, calls: map[int]*toolCall{}}
+	for _, t := range opened.Tools {
+		s.toolbox.names = append(s.toolbox.names, t.Name)
+	}
 	if s.cfg.Tools != nil {
 		opened.Tools = slices.Clone(opened.Tools)
 		for _, t := range s.cfg.Tools(s.ctx, s.notice) {
-			s.toolbox.own[t.Name] = t
+			if slices.Contains(s.toolbox.names, t.Name) {
+				s.notice("it has two tools named " + t.Name + ", and is given only the first")
+				continue
+			}
+			s.toolbox.own[t.Name], s.toolbox.names = t, append(s.toolbox.names, t.Name)
 			opened.Tools = append(opened.Tools, t.Tool)
 		}
-	}
-	for _, t := range opened.Tools {
-		s.toolbox.names = append(s.toolbox.names, t.Name)
 	}
 	if !s.cfg.Runner.Grants.MCP {
 		return nil

@@ -5,6 +5,7 @@ package team
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"strings"
 
 	"github.com/agentrt/agentrt/hostabi"
@@ -17,7 +18,9 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/provider"
 	"github.com/agentrt/agentrt/runtime/internal/rehearsal"
 	"github.com/agentrt/agentrt/runtime/internal/session"
+	"github.com/agentrt/agentrt/runtime/internal/toolclient"
 	"github.com/agentrt/agentrt/runtime/internal/tools"
+	"github.com/agentrt/agentrt/runtime/internal/toolserver"
 	"github.com/agentrt/agentrt/runtime/internal/wasm"
 )
 
@@ -45,13 +48,17 @@ type Team struct {
 	access  map[string]provider.Access
 	// models has the scripted model of each script file.
 	models map[string]*rehearsal.Server
+	// outside has the MCP servers whose tools roles get, and served gives roles'
+	// tools to their CLIs.
+	outside map[string]*toolclient.Client
+	served  toolserver.Server
 }
 
 // Assemble starts what the org's sessions will share.
 func Assemble(plan Plan, site Site) (*Team, error) {
 	t := &Team{
 		plan: plan, site: site, roles: map[string]*config.Role{}, reports: map[string][]prompt.Colleague{},
-		access: map[string]provider.Access{}, models: map[string]*rehearsal.Server{},
+		access: map[string]provider.Access{}, models: map[string]*rehearsal.Server{}, outside: map[string]*toolclient.Client{},
 	}
 	for _, r := range plan.File.Roles {
 		t.roles[strings.ToLower(r.ID)] = r
@@ -59,6 +66,11 @@ func Assemble(plan Plan, site Site) (*Team, error) {
 	}
 	for _, p := range plan.File.Providers {
 		t.access[p.Name] = provider.Resolve(p)
+	}
+	for _, server := range plan.File.MCPServers {
+		t.outside[server.Name] = toolclient.New(server, toolclient.Options{
+			Dir: filepath.Dir(plan.File.File), Wait: min(toolclient.MaxWait, plan.File.Limits.ToolStall),
+		})
 	}
 	for file, script := range plan.Scripts {
 		model, err := rehearsal.Start(script)
@@ -72,7 +84,10 @@ func Assemble(plan Plan, site Site) (*Team, error) {
 
 // Close stops what Assemble and the sessions started.
 func (t *Team) Close() error {
-	var errs []error
+	for _, client := range t.outside {
+		client.Close()
+	}
+	errs := []error{t.served.Close()}
 	for _, model := range t.models {
 		errs = append(errs, model.Close())
 	}
@@ -93,17 +108,24 @@ func (t *Team) Configure(open org.OpenSession) session.Config {
 		},
 		Key: access.Key, Command: access.Command, Lock: t.site.Dir.Lock(role.ID),
 		Policy: policy.New(role.Policy, t.site.Workspace),
-		Stall:  limits.Stall, ToolStall: limits.ToolStall, Explain: access.Explain,
+		Stall:  limits.Stall, ToolStall: limits.ToolStall, Explain: access.Explain, ServeTools: t.served.Serve,
 	}
 	if model := t.models[access.Script]; model != nil {
 		cfg.Open.BaseURL, cfg.Key = model.BaseURL(role.ID), rehearsal.Key
 	}
-	cfg.Tools = func(context.Context, func(string)) []tools.Tool {
+	cfg.Tools = func(ctx context.Context, notice func(string)) []tools.Tool {
 		var own []tools.Tool
 		if access.Runner.Kind == hostabi.KindAPI && !open.Seat.Toolless {
 			own = tools.Workspace(tools.Options{
 				Dir: t.site.Workspace, Policy: cfg.Policy, Env: proc.Environ(), ShellTimeout: limits.ToolStall, Lock: cfg.Lock,
 			})
+		}
+		for _, server := range role.MCP {
+			outside, err := t.outside[server.Name].Tools(ctx)
+			if err != nil && ctx.Err() == nil {
+				notice("it goes without some tools, because " + err.Error())
+			}
+			own = append(own, outside...)
 		}
 		return own
 	}

@@ -1,0 +1,150 @@
+// Package toolclient makes an outside MCP server's tools into tools of the host,
+// so that every runner gets them the same way.
+package toolclient
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/agentrt/agentrt/runtime/internal/config"
+	"github.com/agentrt/agentrt/runtime/internal/tools"
+)
+
+// MaxWait is the longest that a server is waited for, because several CLIs give
+// up on a tool after a minute.
+const MaxWait = 50 * time.Second
+
+// retryAfter is how long a server that could not list its tools is left alone,
+// so that it does not hold up every agent that wakes.
+const retryAfter = time.Minute
+
+// Options say where and how a server runs.
+type Options struct {
+	// Dir is where its command starts.
+	Dir string
+	// Wait bounds each call, with any start of the server that it needs.
+	Wait time.Duration
+}
+
+// A Client is one server, shared by the roles that list it. It connects when it
+// is first needed, and again after the server has died or hung.
+type Client struct {
+	server  *config.MCPServer
+	options Options
+
+	// turn is a lock on the rest that a waiter can give up on.
+	turn     chan struct{}
+	conn     *connection
+	tools    []tools.Tool
+	listed   bool
+	failure  error
+	failedAt time.Time
+}
+
+// New connects to nothing.
+func New(server *config.MCPServer, options Options) *Client {
+	return &Client{server: server, options: options, turn: make(chan struct{}, 1)}
+}
+
+func (c *Client) lock(ctx context.Context) (unlock func(), err error) {
+	select {
+	case c.turn <- struct{}{}:
+		return func() { <-c.turn }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// Tools returns the server's tools, each named after it. The first list stands
+// for the whole run, so that providers can cache the start of each request.
+func (c *Client) Tools(ctx context.Context) ([]tools.Tool, error) {
+	unlock, err := c.lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	if c.listed || time.Since(c.failedAt) < retryAfter {
+		return c.tools, c.failure
+	}
+	bounded, cancel := context.WithTimeout(ctx, c.options.Wait)
+	defer cancel()
+	conn, err := c.connect(bounded)
+	if err == nil {
+		c.tools, err = c.list(bounded, conn)
+	}
+	if c.listed, c.failure = err == nil, nil; err != nil && ctx.Err() == nil {
+		c.failure, c.failedAt = c.explain(conn, err), time.Now()
+		c.disconnect()
+		return nil, c.failure
+	}
+	return c.tools, err
+}
+
+// connect needs the lock.
+func (c *Client) connect(ctx context.Context) (*connection, error) {
+	if c.conn != nil && c.conn.alive() {
+		return c.conn, nil
+	}
+	c.disconnect()
+	conn, err := dial(ctx, c.server, c.options)
+	if err == nil {
+		c.conn = conn
+	}
+	return conn, err
+}
+
+func (c *Client) disconnect() {
+	if c.conn != nil {
+		c.conn.close()
+		c.conn = nil
+	}
+}
+
+// call never tries twice, because the server may have acted on the first.
+func (c *Client) call(ctx context.Context, params *mcp.CallToolParams) tools.Result {
+	ctx, cancel := context.WithTimeout(ctx, c.options.Wait)
+	defer cancel()
+	var conn *connection
+	unlock, err := c.lock(ctx)
+	if err == nil {
+		conn, err = c.connect(ctx)
+		unlock()
+	}
+	if err != nil {
+		return tools.Result{Text: tools.Bound("Not run: " + c.explain(conn, err).Error()), IsError: true}
+	}
+	result, err := conn.session.CallTool(ctx, params)
+	if err == nil {
+		return tools.Result{Text: tools.Bound(c.redact(render(result))), IsError: result.IsError}
+	}
+	text := c.explain(conn, err).Error()
+	if !refused(err) {
+		text += "\nIt may or may not have acted on the call."
+		if !errors.Is(err, context.Canceled) {
+			conn.doubt()
+		}
+	}
+	return tools.Result{Text: tools.Bound(text), IsError: true}
+}
+
+func (c *Client) explain(conn *connection, err error) error {
+	cause := "failed: " + err.Error()
+	if errors.Is(err, context.DeadlineExceeded) {
+		cause = fmt.Sprintf("did not answer within %s", c.options.Wait)
+	}
+	if tail := conn.stderr(); tail != "" && !refused(err) {
+		cause += "; the end of its stderr:\n" + tail
+	}
+	return errors.New(c.redact("MCP server " + c.server.Name + " " + cause))
+}
+
+// Close ends the connection, and the server's processes.
+func (c *Client) Close() {
+	c.turn <- struct{}{}
+	defer func() { <-c.turn }()
+	c.disconnect()
+}

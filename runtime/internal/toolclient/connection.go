@@ -1,0 +1,164 @@
+package toolclient
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/agentrt/agentrt/runtime/internal/config"
+	"github.com/agentrt/agentrt/runtime/internal/lines"
+	"github.com/agentrt/agentrt/runtime/internal/proc"
+)
+
+const (
+	maxMessage = 8 << 20
+	stderrTail = 2 << 10
+	// probeWait is how long a server in doubt has to show that it still works.
+	probeWait = 2 * time.Second
+)
+
+// A connection is one life of a server.
+type connection struct {
+	session *mcp.ClientSession
+	// tree and tail are nil for a server that is reached by HTTP.
+	tree *proc.Process
+	tail *lines.Tail
+	// sever cuts off every HTTP request.
+	sever    context.CancelFunc
+	watchers sync.WaitGroup
+
+	ended, doubted atomic.Bool
+}
+
+// dial returns a connection even with an error, for the sake of its stderr.
+func dial(ctx context.Context, server *config.MCPServer, options Options) (*connection, error) {
+	life, sever := context.WithCancel(context.Background())
+	c := &connection{sever: sever}
+	var transport mcp.Transport
+	var err error
+	if server.URL != "" {
+		transport = &mcp.StreamableClientTransport{
+			Endpoint: server.URL, HTTPClient: &http.Client{Transport: &httpTransport{life: life, headers: headers(server)}},
+			MaxRetries: -1, DisableStandaloneSSE: true, MaxEventSize: maxMessage,
+		}
+	} else {
+		transport, err = c.start(server, options)
+	}
+	if err == nil {
+		client := mcp.NewClient(&mcp.Implementation{Name: "agentrt", Version: "1"}, &mcp.ClientOptions{
+			Capabilities: &mcp.ClientCapabilities{},
+		})
+		// A server that reads nothing would block a write past any deadline.
+		stop := context.AfterFunc(ctx, c.kill)
+		c.session, err = client.Connect(ctx, transport, nil)
+		if !stop() {
+			err = ctx.Err()
+		}
+	}
+	if err != nil {
+		c.close()
+		return c, err
+	}
+	c.watchers.Go(func() {
+		_ = c.session.Wait() // the next call reports it
+		c.ended.Store(true)
+	})
+	return c, nil
+}
+
+func (c *connection) start(server *config.MCPServer, options Options) (mcp.Transport, error) {
+	env := proc.Environ(server.EnvFrom...)
+	for name, value := range server.Env {
+		env = append(env, name+"="+value)
+	}
+	var err error
+	c.tree, err = proc.Start(proc.Spec{Path: server.Command[0], Args: server.Command[1:], Env: env, Dir: options.Dir})
+	if err != nil {
+		return nil, err
+	}
+	c.tail = lines.NewTail(stderrTail)
+	c.watchers.Go(func() { _, _ = io.Copy(c.tail, c.tree.Stderr) })
+	return &mcp.IOTransport{
+		Reader: c.tree.Stdout, Writer: &impatientWriter{c.tree.Stdin, options.Wait, c.kill}, MaxLineLength: maxMessage,
+	}, nil
+}
+
+// doubt has the connection checked before its next use. It is not closed at once,
+// because one slow call says little of the calls of other roles.
+func (c *connection) doubt() { c.doubted.Store(true) }
+
+func (c *connection) alive() bool {
+	if !c.ended.Load() && c.doubted.Swap(false) {
+		ctx, cancel := context.WithTimeout(context.Background(), probeWait)
+		defer cancel()
+		_, err := c.session.ListTools(ctx, nil)
+		return err == nil
+	}
+	return !c.ended.Load()
+}
+
+func (c *connection) stderr() string {
+	if c == nil || c.tail == nil {
+		return ""
+	}
+	return strings.TrimSpace(c.tail.String())
+}
+
+func (c *connection) kill() {
+	if c.sever(); c.tree != nil {
+		c.tree.Kill()
+	}
+}
+
+func (c *connection) close() {
+	defer time.AfterFunc(probeWait, c.sever).Stop()
+	if c.tree != nil {
+		c.tree.Stop()
+		c.tree.Wait()
+	}
+	if c.session != nil {
+		_ = c.session.Close() // a server that has gone cannot be taken leave of
+	}
+	c.watchers.Wait()
+	if c.sever(); c.tree != nil {
+		c.tree.Close()
+	}
+}
+
+// refused reports whether the server itself answered with an error.
+func refused(err error) bool {
+	answer, ok := errors.AsType[*jsonrpc.Error](err)
+	return ok && answer.Code <= jsonrpc.CodeInvalidRequest && answer.Code >= jsonrpc.CodeInternalError
+}
+
+// An impatientWriter gives up on a server that has stopped reading.
+type impatientWriter struct {
+	io.WriteCloser
+	wait   time.Duration
+	giveUp func()
+}
+
+func (w *impatientWriter) Write(b []byte) (int, error) {
+	defer time.AfterFunc(w.wait, w.giveUp).Stop()
+	return w.WriteCloser.Write(b)
+}
+
+func headers(server *config.MCPServer) http.Header {
+	h := http.Header{}
+	for name, value := range server.Headers {
+		h.Set(name, value)
+	}
+	for name, variable := range server.HeadersEnv {
+		h.Set(name, strings.TrimSpace(os.Getenv(variable)))
+	}
+	return h
+}

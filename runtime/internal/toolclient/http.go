@@ -1,0 +1,44 @@
+package toolclient
+
+import (
+	"context"
+	"io"
+	"maps"
+	"net/http"
+)
+
+// An httpTransport adds a server's headers, bounds its responses, and ends its
+// requests with the connection. The MCP client follows no redirect to another
+// origin, so the headers go nowhere else.
+type httpTransport struct {
+	life    context.Context
+	headers http.Header
+}
+
+func (t *httpTransport) RoundTrip(req *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithCancel(req.Context())
+	stop := context.AfterFunc(t.life, cancel)
+	release := func() {
+		stop()
+		cancel()
+	}
+	req = req.Clone(ctx)
+	maps.Copy(req.Header, t.headers)
+	resp, err := http.DefaultTransport.RoundTrip(req)
+	if err != nil {
+		release()
+		return nil, err
+	}
+	resp.Body = &body{http.MaxBytesReader(nil, resp.Body, maxMessage), release}
+	return resp, nil
+}
+
+type body struct {
+	io.ReadCloser
+	release func()
+}
+
+func (b *body) Close() error {
+	defer b.release()
+	return b.ReadCloser.Close()
+}
