@@ -86,6 +86,10 @@ func parseError(status int, body string) serverError {
 	return serverError{status: status, code: e.Get("code").Str, kind: e.Get("type").Str, message: summary(message)}
 }
 
+// Classify classes a model server's error by its HTTP status, or 0 if that is
+// unknown, and its body. It also serves a runner whose program passes them on.
+func Classify(status int, body string) hostabi.FailureClass { return parseError(status, body).class() }
+
 func (e serverError) class() hostabi.FailureClass {
 	if class := cmp.Or(classByName[e.code], classByName[e.kind]); class != "" {
 		return class

@@ -3,14 +3,18 @@
 package main
 
 import (
+	"github.com/agentrt/agentrt/plugins/acp"
 	"github.com/agentrt/agentrt/plugins/anthropic"
 	"github.com/agentrt/agentrt/plugins/openai"
+	"github.com/agentrt/agentrt/plugins/qwen"
 	"github.com/agentrt/agentrt/sdk"
 )
 
 var runners = []sdk.Runner{
+	acp.Runner,
 	anthropic.Runner,
 	openai.Runner,
+	qwen.Runner,
 }
 
 func init() { sdk.Register(runners...) }

@@ -1,0 +1,76 @@
+// Package qwen is the runner for Qwen Code, through its ACP mode.
+package qwen
+
+import (
+	"errors"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/sdk"
+	"github.com/agentrt/agentrt/sdk/acp"
+)
+
+const keyVariable = "OPENAI_API_KEY"
+
+// Runner is the "qwen" runner.
+var Runner = sdk.Runner{
+	Manifest: hostabi.Runner{
+		Name:  "qwen",
+		Title: "Qwen Code",
+		Kind:  hostabi.KindCLI,
+		Features: []hostabi.Feature{
+			hostabi.FeatureTools, hostabi.FeatureSteer, hostabi.FeatureInterrupt, hostabi.FeatureResume, hostabi.FeatureUsage,
+		},
+		Guards:   []hostabi.OperationKind{hostabi.OpShell, hostabi.OpRead, hostabi.OpWrite, hostabi.OpURL, hostabi.OpOther},
+		Settings: []hostabi.Setting{hostabi.SettingModel, hostabi.SettingBaseURL, hostabi.SettingAPIKeyEnv, hostabi.SettingCommand},
+		Key:      &hostabi.Key{Env: keyVariable, Variables: []string{keyVariable}},
+		Login:    &hostabi.Login{Files: []string{".qwen/oauth_creds.json", ".qwen/settings.json"}, Fix: "qwen, then /auth"},
+		Grants: hostabi.Grants{
+			Programs: []hostabi.Program{{
+				Name: "qwen", Install: "npm install -g @qwen-code/qwen-code", VersionArgs: []string{"--version"}, Tested: "0.24.4",
+			}},
+			Env: []string{
+				"QWEN_CODE_SYSTEM_SETTINGS_PATH", "QWEN_CODE_NO_RELAUNCH", "QWEN_CODE_LEGACY_MCP_BLOCKING", "OPENAI_BASE_URL", keyVariable,
+			},
+			Inherit: []string{"QWEN_HOME"},
+			Files:   true,
+			MCP:     true,
+		},
+	},
+	Open: acp.Open(profile),
+}
+
+func profile(open hostabi.Open) (acp.Profile, error) {
+	if open.BaseURL != "" && open.Model == "" {
+		return acp.Profile{}, errors.New("runner qwen has a base_url and no model: set model to one that this server has")
+	}
+	return acp.Profile{
+		Files:        map[string][]byte{settingsFile: sdk.JSON(settings())},
+		Spawn:        spawn(open),
+		Preface:      open.Body,
+		Tool:         tool,
+		HostPrefixes: []string{"mcp__org__"},
+		Poll:         "craft/drainMidTurnQueue",
+		PollResult:   func(texts []string) sdk.Object { return sdk.Object{"messages": texts, "hasQueuedPrompt": false} },
+		Read:         read,
+		UsagePerCall: true,
+	}, nil
+}
+
+func tool(call acp.ToolCall) acp.Tool {
+	tool := call.Tool()
+	tool.Name = call.First.Get("_meta.toolName").Str
+	tool.Harmless = tool.Name == "todo_write"
+	return tool
+}
+
+func read(m acp.Message) acp.Reading {
+	usage := m.Params.Get("update._meta.usage")
+	if !usage.Exists() {
+		return acp.Reading{}
+	}
+	input, cached, output := usage.Get("inputTokens").Int(), usage.Get("cachedReadTokens").Int(), usage.Get("outputTokens").Int()
+	return acp.Reading{
+		Usage: &hostabi.Usage{Input: max(input-cached, 0), CacheRead: cached, Output: output, Unknown: input+output == 0},
+		Fill:  &hostabi.ContextFill{Used: input + output},
+	}
+}

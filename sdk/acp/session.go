@@ -1,0 +1,101 @@
+package acp
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/sdk"
+)
+
+// A session is one process of the program, holding one conversation.
+type session struct {
+	host    *sdk.Host
+	open    hostabi.Open
+	profile Profile
+
+	process int
+	// waiting has what to do with the response to each open request.
+	waiting map[int64]func(response)
+	// id names the conversation to the program, and token is the last name for it
+	// that the host has.
+	id, token string
+	// replayed says that history has arrived since it was last cleared.
+	replayed bool
+	closing  bool
+	// turn is nil between turns.
+	turn *turn
+}
+
+func (s *session) Handle(event hostabi.Event) {
+	switch e := event.(type) {
+	case hostabi.Prompt:
+		s.startTurn(e)
+	case hostabi.Steer:
+		s.steer(e)
+	case hostabi.Verdict:
+		s.verdict(e)
+	case hostabi.Timer:
+		s.stopWaiting(e.ID)
+	case hostabi.Interrupt:
+		s.interrupt()
+	case hostabi.Close:
+		s.closing = true
+		s.interrupt()
+		s.host.Do(hostabi.CloseStdin{Process: s.process})
+	case hostabi.Line:
+		s.line(e)
+	case hostabi.Exit:
+		s.exit(e)
+	case hostabi.Refused:
+		s.fail(hostabi.FailFatal, "the host refused to "+e.Action+": "+e.Reason, "")
+	}
+}
+
+func (s *session) line(line hostabi.Line) {
+	text := strings.TrimSpace(string(line.Body))
+	switch {
+	case text == "":
+	case line.Stderr:
+		s.read(Message{Stderr: text})
+	case text[0] != '{' || line.Cut == 0 && !gjson.Valid(text):
+		s.log(text)
+	default:
+		s.dispatch(gjson.Parse(text), line.Cut > 0)
+	}
+}
+
+func (s *session) exit(e hostabi.Exit) {
+	if s.closing {
+		return
+	}
+	message := "the program ended unexpectedly: " + e.Status
+	if len(e.Body) > 0 {
+		message += "; the end of its stderr:\n" + string(e.Body)
+	}
+	s.fail(hostabi.FailCrash, message, "")
+}
+
+func (s *session) fail(class hostabi.FailureClass, message, hint string) {
+	s.end(hostabi.Fail{Class: class, Message: message, Hint: hint})
+}
+
+// end fails the session, keeping what the agent has said and used.
+func (s *session) end(fail hostabi.Fail) {
+	if s.turn != nil {
+		s.finishText()
+		s.settle()
+	}
+	s.host.Do(fail)
+}
+
+func (s *session) log(text string) { s.host.Do(hostabi.Log{Body: []byte(clip(text))}) }
+
+func clip(text string) string {
+	const limit = 1000
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}

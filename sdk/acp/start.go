@@ -1,0 +1,165 @@
+package acp
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/sdk"
+)
+
+const protocolVersion = 1
+
+func (s *session) start() {
+	for _, path := range slices.Sorted(maps.Keys(s.profile.Files)) {
+		s.host.Do(hostabi.WriteFile{Path: path, Body: s.profile.Files[path]})
+	}
+	s.process = s.host.NewID()
+	spawn := s.profile.Spawn
+	spawn.ID = s.process
+	s.host.Do(spawn)
+	s.request("initialize", sdk.Object{
+		"protocolVersion":    protocolVersion,
+		"clientInfo":         sdk.Object{"name": "agentrt", "version": "1"},
+		"clientCapabilities": sdk.Object{"fs": sdk.Object{"readTextFile": false, "writeTextFile": false}, "terminal": false},
+	}, s.initialized)
+}
+
+func (s *session) initialized(r response) {
+	version, can := r.result.Get("protocolVersion"), r.result.Get("agentCapabilities")
+	switch {
+	case r.failed():
+		s.failToStart(r.err, hostabi.FailFatal)
+	case version.Int() != protocolVersion:
+		s.fail(hostabi.FailFatal, "the program speaks version "+strconv.Quote(version.String())+" of the Agent Client Protocol, not 1",
+			"install a release of it that speaks version 1")
+	case s.offersTools() && !can.Get("mcpCapabilities.http").Bool():
+		s.fail(hostabi.FailFatal, "the program takes no MCP server over HTTP, so it cannot be given the org's tools",
+			"update it, or choose another runner")
+	case s.open.Resume == "":
+		s.join("session/new")
+	case can.Get("sessionCapabilities.resume").IsObject():
+		s.join("session/resume")
+	case can.Get("loadSession").Bool():
+		s.join("session/load")
+	default:
+		s.fail(hostabi.FailConversationLost, "the program cannot resume a conversation", "")
+	}
+}
+
+func (s *session) offersTools() bool { return s.open.MCPURL != "" && len(s.open.Tools) > 0 }
+
+// join starts or resumes the conversation.
+func (s *session) join(method string) {
+	var servers []sdk.Object
+	if s.offersTools() {
+		servers = append(servers, sdk.Object{
+			"type": "http", "name": "org", "url": s.open.MCPURL,
+			"headers": []sdk.Object{{"name": "Authorization", "value": "Bearer " + s.open.MCPToken}},
+		})
+	}
+	params := sdk.Object{"cwd": s.open.Workspace, "mcpServers": servers}
+	if s.profile.Meta != nil {
+		params["_meta"] = s.profile.Meta
+	}
+	otherwise := hostabi.FailFatal
+	if s.open.Resume != "" {
+		s.id, s.token = s.open.Resume, s.open.Resume
+		params["sessionId"] = s.id
+		// Programs agree on no code for a conversation that they do not know.
+		otherwise = hostabi.FailConversationLost
+	}
+	s.request(method, params, func(r response) {
+		if s.id == "" {
+			s.id = r.result.Get("sessionId").Str
+		}
+		configure := func() { s.configure(r.result, slices.Sorted(maps.Keys(s.profile.Config))) }
+		switch {
+		case r.failed():
+			s.failToStart(r.err, otherwise)
+		case s.id == "":
+			s.fail(hostabi.FailCrash, "the program began a conversation without naming it", "")
+		case method == "session/load":
+			s.outlastReplay(configure)
+		default:
+			configure()
+		}
+	})
+}
+
+// outlastReplay waits for the end of a loaded conversation's history, which
+// some programs go on sending after their response and which would pass for the
+// next turn's output. It has ended when a request is refused with none between.
+func (s *session) outlastReplay(then func()) {
+	s.replayed = false
+	s.request("_agentrt/ping", sdk.Object{}, func(response) {
+		if s.replayed {
+			s.outlastReplay(then)
+		} else {
+			then()
+		}
+	})
+}
+
+// configure makes the profile's choices for the categories in turn, among those
+// that state offers, and then reports Ready.
+func (s *session) configure(state gjson.Result, categories []string) {
+	if len(categories) == 0 {
+		s.host.Do(hostabi.Ready{})
+		return
+	}
+	category, rest := categories[0], categories[1:]
+	want := s.profile.Config[category]
+	if want == "" {
+		s.configure(state, rest)
+		return
+	}
+	option := state.Get(`configOptions.#(category=="` + category + `")`)
+	method, params := "session/set_config_option", sdk.Object{"sessionId": s.id}
+	switch value, offered := choose(option, want); {
+	case value != "":
+		params["configId"], params["value"] = option.Get("id").Str, value
+	case option.Exists():
+		s.fail(hostabi.FailFatal, "the program has no "+category+" "+strconv.Quote(want), clip("it offers: "+strings.Join(offered, ", ")))
+		return
+	case category == "model" && state.Get("models").IsObject():
+		// The way before config options.
+		method, params["modelId"] = "session/set_model", want
+	default:
+		s.fail(hostabi.FailFatal, "the program does not let a client choose its "+category,
+			"remove that setting, and choose it in command or in the program's own settings")
+		return
+	}
+	s.request(method, params, func(r response) {
+		switch {
+		case r.failed():
+			s.failToStart(r.err, hostabi.FailFatal)
+		case r.result.Get("configOptions").IsArray():
+			s.configure(r.result, rest) // one choice may change the others on offer
+		default:
+			s.configure(state, rest)
+		}
+	})
+}
+
+// choose finds the value of a config option that is, or is named, want.
+func choose(option gjson.Result, want string) (value string, offered []string) {
+	for _, entry := range option.Get("options").Array() {
+		choices := []gjson.Result{entry}
+		if group := entry.Get("options"); group.IsArray() {
+			choices = group.Array()
+		}
+		for _, choice := range choices {
+			v := choice.Get("value").Str
+			if v == want || value == "" && choice.Get("name").Str == want {
+				value = v
+			}
+			offered = append(offered, v)
+		}
+	}
+	return value, offered
+}
