@@ -5,6 +5,7 @@ package main
 import (
 	"github.com/agentrt/agentrt/plugins/acp"
 	"github.com/agentrt/agentrt/plugins/anthropic"
+	"github.com/agentrt/agentrt/plugins/command"
 	"github.com/agentrt/agentrt/plugins/openai"
 	"github.com/agentrt/agentrt/plugins/qwen"
 	"github.com/agentrt/agentrt/sdk"
@@ -13,6 +14,7 @@ import (
 var runners = []sdk.Runner{
 	acp.Runner,
 	anthropic.Runner,
+	command.Runner,
 	openai.Runner,
 	qwen.Runner,
 }
