@@ -5,6 +5,7 @@ package main
 import (
 	"github.com/agentrt/agentrt/plugins/acp"
 	"github.com/agentrt/agentrt/plugins/anthropic"
+	"github.com/agentrt/agentrt/plugins/claude"
 	"github.com/agentrt/agentrt/plugins/command"
 	"github.com/agentrt/agentrt/plugins/openai"
 	"github.com/agentrt/agentrt/plugins/qwen"
@@ -15,6 +16,7 @@ var runners = []sdk.Runner{
 	acp.Runner,
 	anthropic.Runner,
 	command.Runner,
+	claude.Runner,
 	openai.Runner,
 	qwen.Runner,
 }

@@ -1,0 +1,103 @@
+package claude
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/sdk"
+)
+
+const (
+	keyVariable       = "ANTHROPIC_API_KEY"
+	tokenVariable     = "CLAUDE_CODE_OAUTH_TOKEN"
+	baseURLVariable   = "ANTHROPIC_BASE_URL"
+	maxOutputVariable = "CLAUDE_CODE_MAX_OUTPUT_TOKENS"
+)
+
+// fixedEnv is the same for every session.
+var fixedEnv = map[string]string{
+	"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+	"DISABLE_AUTOUPDATER":                      "1",
+	"DISABLE_ERROR_REPORTING":                  "1",
+	"DISABLE_TELEMETRY":                        "1",
+	// Roles would share these notes with each other and with the user.
+	"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
+	// A background command starts a turn when it ends, which nobody admitted.
+	"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
+	// The policy takes a relative path to start at the workspace.
+	"CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR": "1",
+	// A prompt is on disk before the model gets it, so a kill cannot lose it.
+	"CLAUDE_CODE_EAGER_FLUSH": "1",
+	// The model sees the host's tools without having to search for them.
+	"ENABLE_TOOL_SEARCH": "false",
+}
+
+func grantedVariables() []string {
+	return append(slices.Sorted(maps.Keys(fixedEnv)), keyVariable, tokenVariable, baseURLVariable, maxOutputVariable)
+}
+
+// settings outrank the user's own. They send every tool call to the host, and
+// remove what could answer in its place.
+var settings = sdk.Object{
+	"permissions":         sdk.Object{"ask": []string{"*"}},
+	"disableAllHooks":     true,
+	"sandbox":             sdk.Object{"autoAllowBashIfSandboxed": false},
+	"crossSessionInbound": "refuse",
+}
+
+// usesLogin reports whether the CLI signs in as the user set it up to.
+func usesLogin(o hostabi.Open) bool { return !o.HasKey && o.BaseURL == "" }
+
+func spawn(id int, o hostabi.Open) hostabi.Spawn {
+	s := hostabi.Spawn{
+		ID: id, Args: arguments(o), Env: maps.Clone(fixedEnv),
+		Drop: []string{
+			`{"type":"tool_progress"`,
+			`{"type":"stream_event","event":{"type":"content_block_stop"`,
+			`{"type":"stream_event","event":{"type":"message_stop"`,
+		},
+	}
+	switch {
+	case o.HasKey:
+		s.Secrets = map[string]string{keyVariable: hostabi.SecretAPIKey}
+	case o.BaseURL != "":
+		// Without any key the CLI would send the user's login to that server.
+		s.Env[keyVariable] = "none"
+	}
+	if !usesLogin(o) {
+		s.Env[tokenVariable] = ""
+	}
+	if o.BaseURL != "" {
+		s.Env[baseURLVariable] = o.BaseURL
+	}
+	if o.MaxOutput > 0 {
+		s.Env[maxOutputVariable] = strconv.Itoa(o.MaxOutput)
+	}
+	return s
+}
+
+func arguments(o hostabi.Open) []string {
+	// A repository's settings are never read. The user's may be part of a login,
+	// but could also send the provider's key elsewhere.
+	sources := ""
+	if usesLogin(o) {
+		sources = "user"
+	}
+	args := []string{
+		"--print", "--verbose", "--input-format=stream-json", "--output-format=stream-json",
+		"--include-partial-messages", "--replay-user-messages",
+		"--permission-mode=manual", "--permission-prompt-tool=stdio",
+		"--setting-sources=" + sources, "--settings", string(sdk.JSON(settings)),
+		"--tools=Bash,Read,Write,Edit,NotebookEdit,Glob,Grep", "--strict-mcp-config", "--disable-slash-commands",
+		// With a snapshot, a resumed conversation keeps its old instructions.
+		"--system-prompt-snapshot=off",
+	}
+	for _, flag := range [][2]string{{"--model=", o.Model}, {"--effort=", o.Effort}, {"--resume=", o.Resume}} {
+		if flag[1] != "" {
+			args = append(args, flag[0]+flag[1])
+		}
+	}
+	return args
+}
