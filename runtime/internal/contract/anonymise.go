@@ -1,0 +1,80 @@
+package contract
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agentrt/agentrt/hostabi"
+)
+
+var port = regexp.MustCompile(`\b127\.0\.0\.1:\d+`)
+
+// record returns the trial's steps without a trace of this machine. Actions may
+// hold lengths and encodings of what was replaced, so they are not edited: the
+// plugin takes them anew.
+func (t *trial) record() (Recording, error) {
+	live := Recording(t.steps.all())
+	text := t.aliases(live).Replace(string(live.Encode()))
+	edited, err := Decode([]byte(port.ReplaceAllString(text, "127.0.0.1:8000")))
+	if err != nil {
+		return nil, err
+	}
+	recording, err := edited.rerun(t.ctx, t.Module)
+	if err != nil {
+		return nil, err
+	}
+	for i := range live {
+		if was, is := kinds(live[i]), kinds(recording[i]); !slices.Equal(was, is) {
+			return nil, fmt.Errorf("the plugin does not replay: step %d gave %v, and then %v", i+1, was, is)
+		}
+	}
+	return recording, nil
+}
+
+func kinds(step Step) []string {
+	var kinds []string
+	for _, action := range step.Actions {
+		kinds = append(kinds, action.ActionType())
+	}
+	return kinds
+}
+
+func (t *trial) aliases(live Recording) *strings.Replacer {
+	folders := map[string]string{t.root: "/case", os.TempDir() + "/": "/tmp/"}
+	maps.Copy(folders, t.Aliases)
+	aliases := map[string]string{}
+	for folder, alias := range folders {
+		aliases[folder] = alias
+		// CLIs name files after folders.
+		for _, separator := range []string{"-", "%2F"} {
+			flatten := strings.NewReplacer("/", separator).Replace
+			aliases[flatten(folder)] = flatten(alias)
+		}
+	}
+	if base, err := url.Parse(t.baseURL); err == nil && t.model != nil {
+		aliases[path.Dir(base.Path)] = "/model"
+	}
+	// A shorter name may as well be a word.
+	if host, err := os.Hostname(); err == nil && len(host) >= 8 {
+		aliases[host] = "localhost"
+	}
+	for _, step := range live {
+		for _, open := range only[hostabi.Open](step.Events) {
+			if open.MCPToken != "" {
+				aliases[open.MCPToken] = "mcp-token"
+			}
+		}
+	}
+	// Of two that start at the same place, the longer must come first.
+	var pairs []string
+	for _, old := range slices.Backward(slices.Sorted(maps.Keys(aliases))) {
+		pairs = append(pairs, old, aliases[old])
+	}
+	return strings.NewReplacer(pairs...)
+}

@@ -1,0 +1,3 @@
+package contract
+
+func init() { register("anthropic", Profile{Runner: "anthropic"}) }

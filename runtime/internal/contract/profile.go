@@ -1,0 +1,64 @@
+package contract
+
+import (
+	"encoding/json"
+
+	"github.com/agentrt/agentrt/runtime/internal/wasm"
+)
+
+// ModelURL stands for the scripted model's base URL in a profile's Command,
+// Options and Home. A runner that honours base_url does not need it.
+const ModelURL = "{model_url}"
+
+// A Profile is what the suite must know of a runner, beyond its manifest.
+type Profile struct {
+	// Runner is its name in the manifest.
+	Runner string
+	// Program names the pinned CLI that it drives. It is empty if it needs none.
+	Program string
+
+	// The provider's settings. Model defaults to "contract-model".
+	Model   string
+	Command []string
+	Options json.RawMessage
+
+	// Shell, Write and Read say how the model calls a CLI's own tools. Paths are
+	// absolute. Read is needed only where a long prompt arrives as a file, and
+	// Write only where writes are guarded. An API runner has the host's tools.
+	Shell func(command string) ToolCall
+	Write func(path, content string) ToolCall
+	Read  func(path string) ToolCall
+
+	// Home has the user's own settings for the CLI, by their slash-separated path
+	// in the home folder. No case may change them.
+	Home map[string]string
+	// LowEffort is a regular expression that a request matches when the effort is
+	// "low". The default looks for an effort or level with that value.
+	LowEffort string
+	// LostToken is a well-formed resume token that names nothing. The default is
+	// a UUID.
+	LostToken string
+}
+
+// A ToolCall is a call as a script has it: the key "tool" names the tool, and
+// the others are its arguments.
+type ToolCall = map[string]any
+
+// A Subject is a runner, ready to be tried.
+type Subject struct {
+	Profile
+	Module *wasm.Module
+	// Path is the PATH of its processes.
+	Path string
+	// Aliases maps further paths of this machine to what a recording has instead.
+	Aliases map[string]string
+}
+
+// withHostTools returns the profile of a runner that has the workspace tools.
+func (p Profile) withHostTools() Profile {
+	p.Shell = func(command string) ToolCall { return ToolCall{"tool": "shell", "command": command} }
+	p.Write = func(path, content string) ToolCall {
+		return ToolCall{"tool": "write_file", "path": path, "content": content}
+	}
+	return p
+}
