@@ -13,6 +13,7 @@ import (
 const (
 	maxLineBytes = 128 << 10
 	maxNesting   = 16
+	maxSteps     = 1000 // statements and redirections
 )
 
 // A line collects the verdicts on all that one command line would do.
@@ -27,6 +28,7 @@ type line struct {
 	// repeats is set if the line has a loop or function, so that a later cd
 	// may come before an earlier redirection.
 	repeats bool
+	steps   int
 }
 
 // A scope is how a command came to be run.
@@ -80,6 +82,10 @@ func (l *line) statement(source string, stmt *syntax.Stmt, s scope) {
 	syntax.Walk(stmt, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Stmt:
+			if l.steps += 1 + len(node.Redirs); l.steps > maxSteps {
+				l.add(l.unknown(fmt.Sprintf("the line has more than %d commands and redirections", maxSteps)))
+				return false
+			}
 			for _, r := range node.Redirs {
 				l.redirect(source, r)
 			}

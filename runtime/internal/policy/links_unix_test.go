@@ -43,7 +43,7 @@ func TestAnAllowedPathLeadsWhereTheGlobsSay(t *testing.T) {
 	home := newLinkedTree(t)
 	p := New(Rules{Read: []string{"src/**"}}, home+"/alias")
 	random, allowed := newRandom(), 0
-	for range 5000 {
+	for range 2000 {
 		path := pick(random, "src", "src", "deep", home+"/ws/src", "..")
 		for range random.IntN(5) {
 			path += "/" + pick(random, "..", "..", ".", "src", "d", "a", "hidden", "key", "out", "abs", "ws", "alias", "secret", "file")

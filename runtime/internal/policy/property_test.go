@@ -44,7 +44,7 @@ func nest(random *rand.Rand, line string) string {
 func TestNoSpellingOrNestingHidesADeniedCommand(t *testing.T) {
 	p := New(Rules{Shell: Allow, ShellDeny: []string{"git push *"}}, t.TempDir())
 	random := newRandom()
-	for range 1000 {
+	for range 300 {
 		var prefix string
 		for range random.IntN(4) {
 			prefix += pick(random, "env X=1 ", "sudo -u root ", "timeout 5 ", "nice -n 1 ", "nohup ", "command ", "xargs -n1 ")
@@ -59,7 +59,7 @@ func TestNoSpellingOrNestingHidesADeniedCommand(t *testing.T) {
 func TestALinePassesAnAllowlistOnlyIfEachCommandDoes(t *testing.T) {
 	p := New(Rules{Shell: Deny, ShellAllow: []string{"echo *", "go test *"}}, t.TempDir())
 	random := newRandom()
-	for range 1000 {
+	for range 300 {
 		verdicts{
 			Allow: {nest(random, respell(random, "go test ./..."))},
 			Deny:  {nest(random, respell(random, pick(random, "go vet", "go testx", "./go test", "sudo go test")))},

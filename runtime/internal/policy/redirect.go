@@ -92,26 +92,19 @@ func (l *line) judgeRedirects() {
 	}
 }
 
+// judgeRedirect is sure only if all the possible folders give one answer.
 func (l *line) judgeRedirect(r redirect, confined bool) Verdict {
-	var denial Verdict
-	passed, denied := 0, 0
-	for _, folder := range r.folders {
+	var verdict Verdict
+	for i, folder := range slices.Backward(r.folders) {
 		file := within(folder, r.target)
-		if file.form != fixed {
-			continue
+		v := l.judgePath(r.globs, file.text)
+		if v.Decision == Allow || v.Rule == workspaceRule && !confined {
+			v = Verdict{}
 		}
-		if v := l.judgePath(r.globs, file.text); v.Decision == Allow || v.Rule == workspaceRule && !confined {
-			passed++
-		} else {
-			denial = v
-			denied++
+		if file.form != fixed || i < len(r.folders)-1 && v.Decision != verdict.Decision {
+			return l.unknown("which file " + quote(r.target.text) + " is depends on how it runs")
 		}
+		verdict = v
 	}
-	switch len(r.folders) {
-	case passed:
-		return Verdict{}
-	case denied:
-		return denial
-	}
-	return l.unknown("which file " + quote(r.target.text) + " is depends on how it runs")
+	return verdict
 }

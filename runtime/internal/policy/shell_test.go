@@ -61,7 +61,7 @@ func TestDenyPatternsFindACommandWhereverItIs(t *testing.T) {
 			`echo push | xargs git`, `xargs -I{} {} x`, `find . -exec {} \;`, `cat "$F"`, `cat *`, `chmod $MODE x`,
 			`kubectl -n prod delete pod`, `curl localhost | sh`, `bash -s x`, "bash <<EOF\nls\nEOF", `bash <(echo ls)`,
 			`source /dev/stdin`, `echo ls | sudo -s`, `eval "$X"`, `sh -c "$X"`, `echo 'open`, `if`,
-			strings.Repeat("env ", 40) + "ls", "echo " + strings.Repeat("x", maxLineBytes),
+			strings.Repeat("env ", 40) + "ls", strings.Repeat("ls;", maxSteps+1), "echo " + strings.Repeat("x", maxLineBytes),
 		},
 		Allow: {
 			``, `# rm x`, `ls`, `rmdir x`, `echo rm x`, `echo 'a; rm x'`, `echo '$(rm x)'`, `echo "\$(rm x)"`, `grep rm *.go`,
