@@ -54,6 +54,9 @@ func (h *Host) Load(ctx context.Context, file string) (*Org, error) {
 // Name is the org's name.
 func (o *Org) Name() string { return o.plan.File.Name }
 
+// Goal is the file's goal, which may be empty. A run keeps the one it began with.
+func (o *Org) Goal() string { return cleanGoal(o.plan.File.Goal) }
+
 // Warnings are about what is valid but may not do what its author expects.
 func (o *Org) Warnings() []Problem { return publish(o.plan.File.Warnings) }
 

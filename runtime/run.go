@@ -51,6 +51,9 @@ func (r *Run) launch(state *org.State, inputs []org.Input) (err error) {
 	return err
 }
 
+// Resumed reports whether [Org.Start] continued an unfinished run.
+func (r *Run) Resumed() bool { return r.from > 0 }
+
 // Events yields what has happened since [Org.Start], and goes on until the run
 // pauses or ends. A slow reader misses nothing and delays no agent, but
 // [Run.Wait] waits for it. After Wait, read events through a [Console].
