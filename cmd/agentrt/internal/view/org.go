@@ -1,0 +1,93 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentrt/agentrt/cmd/agentrt/internal/safe"
+	"github.com/agentrt/agentrt/cmd/agentrt/internal/tty"
+	"github.com/agentrt/agentrt/runtime"
+	"github.com/agentrt/agentrt/runtime/api"
+)
+
+// Error shows an error, whose lines after the first are its next steps.
+func Error(err error) string { return strings.Join(safe.Lines(err.Error()), "\n") + "\n" }
+
+// Warnings shows problems that stop nothing.
+func Warnings(style tty.Style, problems []runtime.Problem) string {
+	var out strings.Builder
+	for _, problem := range problems {
+		out.WriteString(style.Paint(tty.Warning, "warning: ") + Error(runtime.Problems{problem}))
+	}
+	return out.String()
+}
+
+// Valid sums up an org file that has no mistakes.
+func Valid(style tty.Style, file File, org *runtime.Org) string {
+	p := &page{Style: style}
+	roles := org.Roles()
+	p.line("%s %s: org %s has %s", safe.Line(string(file)), p.Paint(tty.Good, "is valid"), safe.Line(org.Name()), plural(len(roles), "role"))
+	p.seats(roles)
+	return p.String()
+}
+
+// Opening says what a run is about to do. task is the goal that the user gave, if any.
+func Opening(style tty.Style, file File, org *runtime.Org, s api.Status, resumed bool, task string) string {
+	p := &page{Style: style}
+	verb := "starting run"
+	if resumed {
+		verb = "continuing unfinished run"
+	}
+	p.line("%s: %s %s", p.Paint(tty.Strong, safe.Line(s.Org)), verb, s.Run)
+	p.field("goal", p.clip(labelWidth, safe.Line(s.Goal)))
+	if resumed && task == "" && org.Goal() != "" && org.Goal() != s.Goal {
+		p.field("note", "the file has another goal; to give up this run for that one: "+file.Command("run", "--fresh"))
+	}
+	p.seats(org.Roles())
+	p.literal("workspace", safe.Line(s.Workspace))
+	if resumed {
+		p.field("spent", cost(s))
+	}
+	p.line("")
+	return p.String()
+}
+
+// seats shows each role's runner, model and billing mode. Roles that are alike
+// share a row.
+func (p *page) seats(roles []runtime.Role) {
+	var seats []string
+	holders := map[string][]string{}
+	for _, r := range roles {
+		seat := safe.Line(join(", ", "runner "+r.Runner, model(r.Model), billing(r)))
+		if !slices.Contains(seats, seat) {
+			seats = append(seats, seat)
+		}
+		holders[seat] = append(holders[seat], r.ID)
+	}
+	var rows [][]string
+	for _, seat := range seats {
+		rows = append(rows, []string{list(holders[seat]), seat})
+	}
+	p.table("roles", rows)
+}
+
+func model(name string) string {
+	if name == "" {
+		return "its default model"
+	}
+	return "model " + name
+}
+
+func billing(r runtime.Role) string {
+	switch r.Billing {
+	case "key":
+		return "billed to the key in " + r.KeyEnv
+	case "login":
+		return "billed to its own login"
+	case "none":
+		return "no key"
+	case "scripted":
+		return "scripted and free"
+	}
+	return r.Billing
+}

@@ -1,0 +1,82 @@
+package view
+
+import (
+	"time"
+
+	"github.com/agentrt/agentrt/runtime/api"
+)
+
+// facts are all that is known when an event is told.
+type facts struct {
+	api.Event
+	fields
+	turn *turn
+}
+
+// fields are those that any told event has. docs/events.md says which has which.
+type fields struct {
+	ID, Task, Title, Assignee, To, Subject, Tool, For string
+	Text, Reason, Hint, Goal, Model, Provider, Rule   string
+	State                                             api.RunState
+	Deps, Roles, Cut                                  []string
+	Approved, Withdrawn, Error, Pauses, Quiet         bool
+	Count, Calls, Hops                                int
+	Until, Deadline                                   time.Time
+	Result                                            api.Result
+}
+
+// A teller returns the zero entry to say nothing.
+type teller func(*Story, facts) entry
+
+// tellers has the events that are not bookkeeping.
+var tellers = map[string]teller{
+	"run.started":  logged((*Story).runStarted),
+	"run.resumed":  (*Story).runResumed,
+	"run.stopping": (*Story).runStopping,
+	"run.paused":   logged((*Story).runPaused),
+	"run.ended":    logged((*Story).runEnded),
+	"run.idle":     (*Story).runIdle,
+	"org.changed":  (*Story).orgChanged,
+
+	"agent.started":      (*Story).agentStarted,
+	"agent.waiting":      (*Story).agentWaiting,
+	"agent.slow":         (*Story).agentSlow,
+	"agent.failed":       (*Story).agentFailed,
+	"agent.given_up":     (*Story).agentGivenUp,
+	"agent.said":         logged(remark("says")),
+	"agent.logged":       logged(remark("logs")),
+	"note.sent":          logged(remark("is told")),
+	"conversation.reset": (*Story).conversationReset,
+	"turn.interrupted":   (*Story).turnInterrupted,
+	"turn.ended":         (*Story).turnEnded,
+
+	"message.sent":    (*Story).messageSent,
+	"chain.cut":       (*Story).chainCut,
+	"task.created":    (*Story).taskCreated,
+	"task.started":    (*Story).taskStarted,
+	"task.blocked":    (*Story).taskBlocked,
+	"task.neglected":  (*Story).taskNeglected,
+	"task.done":       (*Story).taskDone,
+	"task.failed":     (*Story).taskFailed,
+	"task.cancelled":  (*Story).taskCancelled,
+	"task.reassigned": (*Story).taskReassigned,
+
+	"tool.started":    (*Story).toolStarted,
+	"tool.ended":      (*Story).toolEnded,
+	"tool.refused":    (*Story).toolRefused,
+	"policy.allowed":  (*Story).policyAllowed,
+	"policy.denied":   (*Story).policyDenied,
+	"request.opened":  logged((*Story).requestOpened),
+	"request.decided": (*Story).requestDecided,
+	"request.closed":  (*Story).requestClosed,
+}
+
+// logged tells an event only in a [Log].
+func logged(tell teller) teller {
+	return func(s *Story, f facts) entry {
+		if s.detail < Log {
+			return entry{}
+		}
+		return tell(s, f)
+	}
+}

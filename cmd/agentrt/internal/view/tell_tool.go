@@ -1,0 +1,92 @@
+package view
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agentrt/agentrt/cmd/agentrt/internal/tty"
+)
+
+// toolVerbs has the host's workspace tools. Any other is shown by its name.
+var toolVerbs = map[string]string{
+	"read_file": "reads", "write_file": "writes", "edit_file": "edits", "search": "searches", "shell": "runs",
+}
+
+// subjects are the arguments that say most about a call, the most telling first.
+var subjects = []string{"command", "pattern", "query", "url", "path", "file_path", "description"}
+
+// orgTool matches the org's own tools under the names that CLIs give them. Their
+// effects have events of their own.
+var orgTool = regexp.MustCompile(`^(mcp_+)?(org[-_]+)?org_`)
+
+func (*Story) toolStarted(f facts) entry {
+	allowed := f.turn.allowed
+	if f.turn.allowed = ""; orgTool.MatchString(f.Tool) {
+		return entry{}
+	}
+	// Long arguments are cut in the journal, and may have lost the one that matters.
+	_, target, _ := strings.Cut(allowed, ": ")
+	subject := cmp.Or(subjectOf(f.Text), target)
+	if verb := toolVerbs[f.Tool]; verb != "" {
+		return entry{verb: verb, text: subject}
+	}
+	return entry{verb: "uses", text: join(": ", f.Tool, subject)}
+}
+
+func subjectOf(arguments string) string {
+	for _, name := range subjects {
+		if value := gjson.Get(arguments, name); value.Exists() {
+			return value.String()
+		}
+	}
+	return ""
+}
+
+func (s *Story) toolEnded(f facts) entry {
+	switch {
+	case f.Error:
+		// A command's verdict is at the end of its output.
+		lines := strings.Split(strings.TrimSpace(f.Text), "\n")
+		return entry{tone: tty.Warning, verb: "gets", text: "an error: " + strings.Join(lines[max(len(lines)-2, 0):], "\n")}
+	case s.detail == Log:
+		return entry{tone: tty.Faint, verb: "gets", text: cmp.Or(f.Text, "no output")}
+	}
+	return entry{}
+}
+
+func (*Story) toolRefused(f facts) entry {
+	return entry{tone: tty.Warning, verb: "refused", text: f.Tool + ": " + f.Reason}
+}
+
+func (*Story) policyAllowed(f facts) entry {
+	f.turn.allowed = f.Text
+	return entry{}
+}
+
+func (s *Story) policyDenied(f facts) entry {
+	if s.detail == Log {
+		return entry{tone: tty.Bad, verb: "denied", text: f.Text + "\n" + f.Reason, whole: true}
+	}
+	return entry{tone: tty.Bad, verb: "denied", text: f.Text + " (" + cmp.Or(f.Rule, f.Reason) + ")"}
+}
+
+func (*Story) requestOpened(f facts) entry {
+	return entry{tone: tty.Warning, verb: "asks", text: f.ID + ": approval to use " + f.Tool, exact: f.Text}
+}
+
+func (*Story) requestDecided(f facts) entry {
+	if f.Approved {
+		return entry{tone: tty.Good, verb: "approved", text: f.ID + " by the operator"}
+	}
+	return entry{tone: tty.Bad, verb: "denied", text: join(": ", f.ID+" by the operator", f.Reason)}
+}
+
+func (*Story) requestClosed(f facts) entry {
+	if !f.Withdrawn {
+		return entry{}
+	}
+	return entry{tone: tty.Faint, verb: "withdraws", text: f.ID}
+}

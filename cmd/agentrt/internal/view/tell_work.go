@@ -1,0 +1,124 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/agentrt/agentrt/cmd/agentrt/internal/tty"
+	"github.com/agentrt/agentrt/runtime/api"
+)
+
+const operator = "operator"
+
+func (*Story) messageSent(f facts) entry {
+	text := join(": ", f.Subject, f.Text)
+	switch {
+	case f.Task != "":
+		return entry{} // the task's end has a line
+	case f.Role == "":
+		return entry{role: f.To, verb: "hears", text: "from the operator: " + text}
+	case f.To == operator:
+		return entry{tone: tty.Strong, verb: "mails", text: operator + ": " + text, whole: true}
+	case !f.Quiet:
+		f.turn.mailed = f.To
+	}
+	return entry{verb: "mails", text: f.To + ": " + text}
+}
+
+func (*Story) chainCut(f facts) entry {
+	text := fmt.Sprintf("mail to %s, after %d messages without progress (limits.max_hops)", f.To, f.Hops)
+	return entry{tone: tty.Warning, verb: "refused", text: text}
+}
+
+// track remembers a task as it now stands.
+func (s *Story) track(t api.Task) {
+	known := s.tasks[t.ID] != nil && open(*s.tasks[t.ID])
+	switch s.tasks[t.ID] = &t; {
+	case open(t) && !known:
+		s.open = append(s.open, t.ID)
+	case !open(t) && known:
+		s.open = slices.DeleteFunc(s.open, func(id string) bool { return id == t.ID })
+	}
+}
+
+// move changes a task's state, and returns the task.
+func (s *Story) move(id, state string) api.Task {
+	t := api.Task{ID: id}
+	if known := s.tasks[id]; known != nil {
+		t = *known
+	}
+	t.State = state
+	s.track(t)
+	return t
+}
+
+func (s *Story) taskCreated(f facts) entry {
+	s.track(api.Task{ID: f.Task, Title: f.Title, Assignee: f.Assignee, Creator: f.Role, State: "pending"})
+	to := f.Task + " to " + f.Assignee
+	if len(f.Deps) > 0 {
+		to += ", after " + list(f.Deps)
+	}
+	return entry{verb: "gives", text: to + ": " + f.Title}
+}
+
+func (s *Story) taskStarted(f facts) entry {
+	return entry{verb: "starts", text: join(": ", f.Task, s.move(f.Task, "running").Title)}
+}
+
+func (s *Story) taskBlocked(f facts) entry {
+	s.move(f.Task, "blocked")
+	return entry{tone: tty.Warning, verb: "waits", text: "with " + f.Task + ", which depends on a task that failed or was cancelled"}
+}
+
+func (*Story) taskNeglected(f facts) entry {
+	if f.Count == 1 {
+		return entry{tone: tty.Warning, verb: "leaves", text: f.Task + " open, and is reminded"}
+	}
+	return entry{tone: tty.Warning, verb: "leaves", text: f.Task + " open again"}
+}
+
+func (s *Story) taskDone(f facts) entry {
+	s.move(f.Task, "done")
+	return entry{tone: tty.Good, verb: "finishes", text: f.Task + ": " + f.Text}
+}
+
+func (s *Story) taskFailed(f facts) entry {
+	s.move(f.Task, "failed")
+	return entry{tone: tty.Bad, verb: "fails", text: f.Task + ": " + f.Reason}
+}
+
+func (s *Story) taskCancelled(f facts) entry {
+	s.move(f.Task, "cancelled")
+	return entry{tone: tty.Warning, verb: "cancels", text: join(": ", f.Task, f.Reason)}
+}
+
+func (s *Story) taskReassigned(f facts) entry {
+	s.move(f.Task, "pending")
+	s.tasks[f.Task].Assignee = f.Assignee
+	return entry{verb: "moves", text: join(": ", f.Task+" to "+f.Assignee, f.Reason)}
+}
+
+// turnEnded says what a role now waits for, unless its turn passed unseen.
+func (s *Story) turnEnded(f facts) entry {
+	ended := *f.turn
+	*f.turn = turn{begun: true}
+	if !ended.told || s.stop != "" {
+		return entry{}
+	}
+	var given []string
+	busy := false
+	for _, id := range s.open {
+		t := s.tasks[id]
+		busy = busy || t.Assignee == f.Role && t.State == "running"
+		if t.Creator == f.Role && t.Assignee != f.Role {
+			given = append(given, id)
+		}
+	}
+	switch {
+	case len(given) > 0:
+		return entry{tone: tty.Faint, verb: "waits", text: "for " + list(given)}
+	case busy && ended.mailed != "":
+		return entry{tone: tty.Faint, verb: "waits", text: "for mail from " + ended.mailed}
+	}
+	return entry{}
+}

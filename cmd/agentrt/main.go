@@ -1,0 +1,69 @@
+// Agentrt runs a team of AI agents that one TOML file describes.
+// docs/commands.md is its manual.
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agentrt/agentrt/runtime"
+)
+
+// A group is a heading in the help, with the commands under it.
+type group struct {
+	title    string
+	commands []func() *cobra.Command
+}
+
+var groups = []group{
+	{"Define", []func() *cobra.Command{
+		validateCommand,
+	}},
+	{"Run", []func() *cobra.Command{
+		runCommand,
+	}},
+	{"Watch", []func() *cobra.Command{
+		statusCommand,
+		logsCommand,
+	}},
+	{"Steer", []func() *cobra.Command{
+		sendCommand,
+		inboxCommand,
+		approveCommand,
+		denyCommand,
+	}},
+	{"Keep", []func() *cobra.Command{
+		versionCommand,
+		completionCommand,
+	}},
+}
+
+func main() {
+	runtime.Init()
+	os.Exit(int(report(rootCommand().ExecuteContext(context.Background()))))
+}
+
+func rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "agentrt",
+		Short: "Run a team of AI agents that one TOML file describes",
+		Args:  knownCommand,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+
+		SilenceErrors: true, SilenceUsage: true, SuggestionsMinimumDistance: 2,
+	}
+	root.SetFlagErrorFunc(flagError)
+	for _, g := range groups {
+		root.AddGroup(&cobra.Group{ID: g.title, Title: g.title + ":"})
+		for _, build := range g.commands {
+			cmd := build()
+			cmd.GroupID = g.title
+			root.AddCommand(cmd)
+		}
+	}
+	root.SetHelpCommandGroupID("Keep")
+	return root
+}

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agentrt/agentrt/cmd/agentrt/internal/tty"
+	"github.com/agentrt/agentrt/cmd/agentrt/internal/view"
+	"github.com/agentrt/agentrt/runtime"
+)
+
+type runOptions struct {
+	runtime.RunOptions
+	file   view.File
+	asJSON bool
+}
+
+func runCommand() *cobra.Command {
+	var o runOptions
+	cmd := &cobra.Command{
+		Use:   "run [FILE]",
+		Short: "Take the org's goal to an outcome, or continue its unfinished run",
+		Long: "Take the org's goal to an outcome, or continue its unfinished run.\n" +
+			"Ctrl-C pauses the run once its turns have finished, and a second one at once.\n\n" +
+			"It exits with 0 if the goal was achieved, 1 if the run ended partial or failed,\n" +
+			"2 if nothing was started, and 3 if the run is paused.",
+		Args:              atMost(1),
+		ValidArgsFunction: completeFiles,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			files := orgFiles(cmd, args)
+			switch {
+			case len(files) > 1:
+				return usageError(cmd, "name the org file either with -f or as the argument")
+			case cmd.Flag("task").Changed && strings.TrimSpace(o.Task) == "":
+				return usageError(cmd, "--task is empty")
+			}
+			o.file = files[0]
+			return o.run(cmd.Context())
+		},
+	}
+	fileFlag(cmd)
+	jsonFlag(cmd, &o.asJSON, "every event, as one JSON object a line")
+	cmd.Flags().StringVar(&o.Task, "task", "", "the goal as `TEXT`, in place of the file's")
+	cmd.Flags().BoolVar(&o.Fresh, "fresh", false, "give up an unfinished run, and start a new one")
+	return cmd
+}
+
+func (o runOptions) run(ctx context.Context) error {
+	signals := catchSignals()
+	host, err := runtime.Open(runtime.Options{})
+	if err != nil {
+		return err
+	}
+	defer host.Close()
+
+	starting, started := signals.during(ctx)
+	org, run, err := o.start(starting, host)
+	early := started()
+	if early != nil && errors.Is(err, context.Canceled) {
+		fmt.Fprintf(os.Stderr, "%s before anything was started\n  start again with the same command\n", reasonFor(early))
+		return exitPaused
+	} else if err != nil {
+		return err
+	}
+
+	p := newProgress(ctx, run, o)
+	attending, stop := context.WithCancel(ctx)
+	var attendants, readers sync.WaitGroup
+	attendants.Go(func() { signals.stopRun(attending, early, p.stop, run.Kill) })
+	p.screen.Print(view.Opening(p.screen.Style(), o.file, org, p.status(), run.Resumed(), o.Task))
+	attendants.Go(func() { p.keepFooter(attending) })
+	if o.asJSON {
+		readers.Go(func() { p.printEvents(ctx) })
+	}
+	p.follow(ctx)
+	readers.Wait()
+	status, err := run.Wait()
+	stop()
+	attendants.Wait()
+
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "%sthe run is as it was last stored; continue it with: %s\n", view.Error(err), o.file.Command("run"))
+		return exitPaused
+	}
+	p.screen.Print("\n")
+	// The end belongs on stdout, unless the events have that or it is closed.
+	if o.asJSON || printText(view.Ending(tty.StyleOf(os.Stdout), o.file, status, p.cut)) != nil {
+		p.screen.Print(view.Ending(p.screen.Style(), o.file, status, p.cut))
+	}
+	return exitFor(status.State)
+}
+
+func (o runOptions) start(ctx context.Context, host *runtime.Host) (*runtime.Org, *runtime.Run, error) {
+	org, err := host.Load(ctx, string(o.file))
+	if err != nil {
+		return nil, nil, err
+	}
+	fmt.Fprint(os.Stderr, view.Warnings(tty.StyleOf(os.Stderr), org.Warnings()))
+	if err := ctx.Err(); err != nil {
+		return nil, nil, err
+	}
+	run, err := org.Start(ctx, o.RunOptions)
+	return org, run, err
+}

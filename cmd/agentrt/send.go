@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agentrt/agentrt/cmd/agentrt/internal/safe"
+	"github.com/agentrt/agentrt/runtime/api"
+)
+
+// maxInput only keeps an endless input out of memory. The run has a lower limit.
+const maxInput = 16 << 20
+
+func sendCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "send ROLE TEXT",
+		Short: "Mail a role",
+		Long: "Mail a role. It reaches a working agent at its next tool call, and wakes one that rests.\n" +
+			"With - as the TEXT, the message is read from stdin.",
+		Args: takes("ROLE", "TEXT"),
+		ValidArgsFunction: func(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
+			if len(args) > 0 {
+				return nil, cobra.ShellCompDirectiveNoFileComp
+			}
+			return completeRoles(cmd, args, prefix)
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			text, err := messageText(args[1])
+			if err != nil {
+				return err
+			}
+			return withLatestRun(cmd, func(run latestRun) error {
+				if err := run.Send(cmd.Context(), api.Message{To: args[0], Text: text}); err != nil {
+					return err
+				}
+				return printText("sent to " + safe.Line(args[0]) + "\n" + run.whenHeard())
+			})
+		},
+	}
+	fileFlag(cmd)
+	return cmd
+}
+
+func messageText(arg string) (string, error) {
+	if arg != "-" {
+		return arg, nil
+	}
+	text, err := io.ReadAll(io.LimitReader(os.Stdin, maxInput+1))
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("the message cannot be read from stdin: %w", err)
+	case len(text) > maxInput:
+		return "", fmt.Errorf("the message on stdin is over %d MiB\n  put it in a file in the workspace, and send the path", maxInput>>20)
+	}
+	return string(text), nil
+}
