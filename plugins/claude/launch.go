@@ -26,6 +26,10 @@ var fixedEnv = map[string]string{
 	"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
 	// A background command starts a turn when it ends, which nobody admitted.
 	"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
+	// No socket by which the user's other sessions could give this agent orders.
+	"CLAUDE_CODE_HARBOR_KITE": "0",
+	// The CLI would run git unasked, and put its output in the system prompt.
+	"CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS": "1",
 	// The policy takes a relative path to start at the workspace.
 	"CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR": "1",
 	// A prompt is on disk before the model gets it, so a kill cannot lose it.
@@ -46,6 +50,11 @@ var settings = sdk.Object{
 	"sandbox":             sdk.Object{"autoAllowBashIfSandboxed": false},
 	"crossSessionInbound": "refuse",
 }
+
+// projectNotes follows the agent's instructions. The CLI could load these files
+// itself, but would then read whatever they import without asking the policy.
+const projectNotes = "\n\nIf the workspace has a CLAUDE.md or AGENTS.md, read it before you change anything there. " +
+	"It has not been loaded for you."
 
 // usesLogin reports whether the CLI signs in as the user set it up to.
 func usesLogin(o hostabi.Open) bool { return !o.HasKey && o.BaseURL == "" }

@@ -46,7 +46,7 @@ func open(host *sdk.Host, o hostabi.Open) sdk.Session {
 	s := &session{host: host, open: o, process: host.NewID(), token: o.Resume, tools: map[string]bool{}, meter: meter{host: host}}
 	host.Do(spawn(s.process, o))
 	s.handshake = s.request(sdk.Object{
-		"subtype": "initialize", "appendSystemPrompt": o.Body, "sdkMcpServers": []string{serverName},
+		"subtype": "initialize", "appendSystemPrompt": string(o.Body) + projectNotes, "sdkMcpServers": []string{serverName},
 	})
 	return s
 }
