@@ -34,6 +34,7 @@ func (t *trial) record() (Recording, error) {
 			return nil, fmt.Errorf("the plugin does not replay: step %d gave %v, and then %v", i+1, was, is)
 		}
 	}
+	recording.shorten(t.ctx, t.Module)
 	return recording, nil
 }
 

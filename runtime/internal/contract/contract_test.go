@@ -18,10 +18,11 @@ var (
 
 func TestContract(t *testing.T) {
 	module := builtins(t)
-	for _, name := range slices.Sorted(maps.Keys(profiles)) {
-		if !runnable(profiles[name]) {
-			continue
-		}
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(profiles)), func(name string) bool { return !runnable(profiles[name]) })
+	if len(names) == 0 {
+		t.Fatal("RUNNERS selects no profile; name a profile's program, or its runner if it has none")
+	}
+	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			subject := equip(t, Subject{Profile: profiles[name], Module: module})
 			for _, c := range Cases() {

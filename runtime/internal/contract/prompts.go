@@ -78,7 +78,7 @@ const filler = "All work and no play. "
 
 func takesLongPrompt(t *trial) {
 	const opening = "here-it-begins"
-	prompt := opening + " " + strings.Repeat(filler, 1<<20/len(filler)+1) + "here-it-ends"
+	prompt := opening + "\n" + strings.Repeat(filler, 1<<20/len(filler)+1) + "\nhere-it-ends"
 	replies := []reply{says(opening, "seen-the-opening")}
 	if t.Read != nil {
 		replies = slices.Insert(replies, 0, reply{Matches: `open-the-file <(.+)>`, Call: []ToolCall{t.Read("${1}")}})

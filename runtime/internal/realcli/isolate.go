@@ -71,7 +71,7 @@ func rerun() error {
 	}
 
 	cmd := exec.Command(self, os.Args[1:]...)
-	cmd.Env = append(env, "HOME="+home, "TMPDIR="+tmp)
+	cmd.Env = slices.Concat(env, []string{"HOME=" + home, "TMPDIR=" + tmp})
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	return runOffline(cmd)
 }
