@@ -28,7 +28,7 @@ func (s *session) mention(fields gjson.Result) *toolCall {
 		t.silent = false
 		// A call may be announced after the usage of the reply that made it.
 		if !s.profile.UsagePerCall {
-			s.countCall()
+			s.inferCall()
 		}
 		s.delivered()
 		s.finishText()

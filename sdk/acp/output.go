@@ -27,9 +27,13 @@ func (s *session) read(m Message) Reading {
 	}
 	m.Calls, m.Silent = t.unsettled, t.silent
 	reading := s.profile.Read(m)
+	if reading.Called {
+		s.announces = true
+		s.countCall()
+	}
 	if reading.Usage != nil {
 		if s.profile.UsagePerCall {
-			s.countCall()
+			s.inferCall()
 			s.finishText()
 			t.counted = false
 		}
@@ -91,14 +95,17 @@ func (s *session) finishText() {
 
 func (s *session) sawOutput() {
 	s.turn.silent = false
-	s.countCall()
+	s.inferCall()
+}
+
+func (s *session) inferCall() {
+	if !s.turn.counted && !s.announces {
+		s.countCall()
+	}
 }
 
 func (s *session) countCall() {
 	t := s.turn
-	if t.counted {
-		return
-	}
 	t.counted = true
 	t.unsettled++
 	s.delivered()

@@ -23,6 +23,8 @@ type Profile struct {
 	Spawn hostabi.Spawn
 	// Meta is the "_meta" of the request that starts or resumes the conversation.
 	Meta sdk.Object
+	// Resume is the "sessionId" by which to resume, where that is not the token.
+	Resume string
 	// Config chooses a value for the session's config option of each category,
 	// such as "model", "thought_level" or "mode". An empty value chooses nothing.
 	// The session fails if the program does not offer a choice.
@@ -61,8 +63,8 @@ type Denial int
 
 // The ways of denying.
 const (
-	// DenyThenPrompt rejects the call, and gives the reason at the next poll or,
-	// once the program has stopped, in a further prompt of the same turn.
+	// DenyThenPrompt rejects the call, and once the program has stopped gives the
+	// reason in a further prompt of the same turn.
 	DenyThenPrompt Denial = iota
 	// DenyWithSteer sends the reason as a steer, and rejects the call.
 	DenyWithSteer
@@ -89,6 +91,8 @@ type Message struct {
 
 // A Reading is what a profile makes of a [Message].
 type Reading struct {
+	// Called says that a model call has begun. From then on the client infers none.
+	Called bool
 	// Usage is what was used since the last report.
 	Usage *hostabi.Usage
 	// Fill is how full the context is, where no "usage_update" tells.
@@ -106,7 +110,7 @@ type Reading struct {
 func Open(profile func(hostabi.Open) (Profile, error)) func(*sdk.Host, hostabi.Open) sdk.Session {
 	return func(host *sdk.Host, open hostabi.Open) sdk.Session {
 		p, err := profile(open)
-		s := &session{host: host, open: open, profile: p, waiting: map[int64]func(response){}}
+		s := &session{host: host, open: open, profile: p, resumable: open.Resume != "", waiting: map[int64]func(response){}}
 		if err != nil {
 			s.fail(hostabi.FailFatal, err.Error(), "")
 		} else {

@@ -18,12 +18,15 @@ type session struct {
 	process int
 	// waiting has what to do with the response to each open request.
 	waiting map[int64]func(response)
-	// id names the conversation to the program, and token is the last name for it
-	// that the host has.
-	id, token string
+	// id names the conversation to the program.
+	id string
+	// resumable says that the program has stored it, and the host has its token.
+	resumable bool
 	// replayed says that history has arrived since it was last cleared.
 	replayed bool
-	closing  bool
+	// announces says that the profile tells when a model call begins.
+	announces bool
+	closing   bool
 	// turn is nil between turns.
 	turn *turn
 }

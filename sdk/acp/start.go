@@ -1,6 +1,7 @@
 package acp
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -68,7 +69,7 @@ func (s *session) join(method string) {
 	}
 	otherwise := hostabi.FailFatal
 	if s.open.Resume != "" {
-		s.id, s.token = s.open.Resume, s.open.Resume
+		s.id = cmp.Or(s.profile.Resume, s.open.Resume)
 		params["sessionId"] = s.id
 		// Programs agree on no code for a conversation that they do not know.
 		otherwise = hostabi.FailConversationLost

@@ -55,16 +55,14 @@ func (s *session) push(text string, taken func()) {
 	})
 }
 
-// poll hands over all that waits to join the turn.
+// poll hands over the steers that wait. Denials are not among them, since a
+// program may poll once more although it is about to stop for one.
 func (s *session) poll() []string {
 	t := s.turn
 	if t == nil || t.interrupted {
 		return nil
 	}
 	var texts []string
-	if len(t.denials) > 0 {
-		texts = append(texts, t.takeDenials())
-	}
 	for _, st := range t.steers {
 		if !st.taken {
 			texts, st.taken = append(texts, st.text), true

@@ -30,7 +30,7 @@ func (s *session) startTurn(p hostabi.Prompt) {
 	s.turn = &turn{prompt: p.ID, tools: map[string]*toolCall{}}
 	s.host.Do(hostabi.TurnStarted{})
 	text := string(p.Body)
-	if s.token == "" && len(s.profile.Preface) > 0 {
+	if !s.resumable && len(s.profile.Preface) > 0 {
 		text = string(s.profile.Preface) + "\n\n" + text
 	}
 	s.prompt(text)
@@ -85,9 +85,9 @@ func (s *session) answered(r response) {
 // delivered is called at every sign that the conversation holds the prompt.
 // Programs store a conversation only from then on.
 func (s *session) delivered() {
-	if s.token != s.id {
-		s.token = s.id
-		s.host.Do(hostabi.ResumeToken{Token: s.token})
+	if !s.resumable {
+		s.resumable = true
+		s.host.Do(hostabi.ResumeToken{Token: s.id})
 	}
 	if t := s.turn; t.prompt != 0 {
 		s.host.Do(hostabi.Delivered{Prompt: t.prompt})
