@@ -34,6 +34,7 @@ var Runner = sdk.Runner{
 			Programs: []hostabi.Program{{Name: "claude", Install: install, VersionArgs: []string{"--version"}, Tested: tested}},
 			Env:      grantedVariables(),
 			Inherit:  []string{"CLAUDE_CONFIG_DIR", tokenVariable, "CLAUDE_CODE_GIT_BASH_PATH"},
+			Files:    true,
 		},
 	},
 	Open: open,

@@ -42,7 +42,10 @@ func working(t testing.TB, open hostabi.Open) cli {
 	t.Helper()
 	c := ready(t, open)
 	uuid := c.send(hostabi.Prompt{ID: 1, Body: []byte("Go.")})
-	c.expect("resume_token {\"token\":\"S\"}\ndelivered {\"prompt\":1}", began, echo(uuid))
+	c.expect(`
+		resume_token {"token":"S"}
+		delivered {"prompt":1}
+		called`, began, echo(uuid), stream(`{"type":"message_start"}`))
 	return c
 }
 

@@ -17,13 +17,15 @@ func (s *session) askPermission(id string, request gjson.Result) {
 		s.allow(call) // the host judges it when it is called
 		return
 	}
-	op := operation(tool, input)
-	if (op.Kind == hostabi.OpRead || op.Kind == hostabi.OpWrite) && strings.HasPrefix(op.Target, "~") {
+	switch op := operation(tool, input); {
+	case s.readsSpill(op):
+		s.allow(call)
+	case (op.Kind == hostabi.OpRead || op.Kind == hostabi.OpWrite) && strings.HasPrefix(op.Target, "~"):
 		// The CLI would look in the home folder, and the policy in the workspace.
 		s.deny(call, "Give the path in full, without a leading ~.")
-		return
+	default:
+		s.host.Do(hostabi.AskPermission{ID: s.await(call), Tool: tool, Operations: []hostabi.Operation{op}})
 	}
-	s.host.Do(hostabi.AskPermission{ID: s.await(call), Tool: tool, Operations: []hostabi.Operation{op}})
 }
 
 func (s *session) judged(v hostabi.Verdict) {

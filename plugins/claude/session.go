@@ -32,9 +32,12 @@ type session struct {
 
 	// busy says that the CLI owes a result. One turn of the host's spans several
 	// of the CLI's when a steer comes too late to join the first.
-	busy   bool
-	unread []message
-	asks   []ask
+	busy bool
+	// unread has the messages that the conversation does not hold yet, and unheard
+	// the ids of those that it holds and the model has yet to answer.
+	unread  []message
+	unheard []int
+	asks    []ask
 	// tools has the calls of the CLI's own tools that have no result yet.
 	tools map[string]bool
 

@@ -15,7 +15,7 @@ func (s *session) readStream(line gjson.Result) {
 	case "content_block_delta":
 		s.host.Do(hostabi.Text{Delta: true, Body: []byte(event.Get("delta.text").Str)})
 	case "message_start":
-		s.deliveredAll(line)
+		s.deliver(line)
 		s.meter.begin(event.Get("message"))
 	case "message_delta":
 		s.meter.advance(event.Get("usage"))
@@ -33,6 +33,7 @@ func (s *session) readReply(line gjson.Result) {
 	}
 	if reply.Get("id").Str != s.meter.call {
 		// When a stream breaks, the CLI makes the call again without one.
+		s.deliver(line)
 		s.meter.begin(reply)
 	}
 	for _, block := range reply.Get("content").Array() {
@@ -54,7 +55,7 @@ func (s *session) readReply(line gjson.Result) {
 func (s *session) readUser(line gjson.Result) {
 	content := line.Get("message.content")
 	if !content.IsArray() {
-		s.delivered(line.Get("uuid").Str, line)
+		s.held(line.Get("uuid").Str, line)
 		return
 	}
 	for _, block := range content.Array() {

@@ -9,7 +9,7 @@ import (
 	"github.com/agentrt/agentrt/sdk"
 )
 
-// A message is a prompt or a steer that the conversation does not hold yet.
+// A message is a prompt or a steer on its way into the conversation.
 type message struct {
 	id    int
 	uuid  string
@@ -33,6 +33,9 @@ func (s *session) steer(p hostabi.Steer) {
 func (s *session) send(m message, text []byte) {
 	m.uuid = s.host.NewUUID()
 	s.unread = append(s.unread, m)
+	if len(text) > longestMessage {
+		text = s.spill(m.uuid, text)
+	}
 	s.write(sdk.Object{
 		"type": "user", "uuid": m.uuid, "message": sdk.Object{"role": "user", "content": text},
 		// Otherwise "@file" reads that file unasked, and "/clear" is obeyed.
@@ -56,9 +59,9 @@ func (s *session) began() {
 	}
 }
 
-// delivered takes the word of a line that the conversation holds a message.
+// held takes the word of a line that the conversation holds a message.
 // Only from then on can that conversation be resumed.
-func (s *session) delivered(uuid string, line gjson.Result) {
+func (s *session) held(uuid string, line gjson.Result) {
 	m, found := take(&s.unread, func(m message) bool { return m.uuid == uuid })
 	if !found {
 		return
@@ -67,17 +70,22 @@ func (s *session) delivered(uuid string, line gjson.Result) {
 		s.token = token
 		s.host.Do(hostabi.ResumeToken{Token: token})
 	}
-	s.host.Do(hostabi.Delivered{Prompt: m.id})
+	s.unheard = append(s.unheard, m.id)
 }
 
-// deliveredAll takes the messages that a line says it is in answer to.
-func (s *session) deliveredAll(line gjson.Result) {
-	if len(s.unread) == 0 {
-		return
+// deliver reports the messages that a line is in answer to. An echo is too early
+// for that: if the message overflows the context, the host starts a fresh
+// conversation, and must still have the mail to send.
+func (s *session) deliver(line gjson.Result) {
+	if len(s.unread) > 0 {
+		for _, uuid := range line.Get("user_message_uuids").Array() {
+			s.held(uuid.Str, line)
+		}
 	}
-	for _, uuid := range line.Get("user_message_uuids").Array() {
-		s.delivered(uuid.Str, line)
+	for _, id := range s.unheard {
+		s.host.Do(hostabi.Delivered{Prompt: id})
 	}
+	s.unheard = nil
 }
 
 func (s *session) readLifecycle(line gjson.Result) {
@@ -94,7 +102,8 @@ func (s *session) readLifecycle(line gjson.Result) {
 			s.interrupt() // the last one may have found it neither queued nor running
 		}
 	case "completed":
-		s.delivered(uuid, line)
+		s.held(uuid, line)
+		s.deliver(line)
 		s.settle()
 	case "cancelled", "discarded", "refused":
 		if m, _ := take(&s.unread, unread); m.steer {
@@ -107,8 +116,11 @@ func (s *session) readLifecycle(line gjson.Result) {
 func (s *session) readResult(result gjson.Result) {
 	s.busy = false
 	s.meter.settle(result.Get("model_usage_since_last_result"))
-	s.deliveredAll(result)
-	if failure, failed := s.resultFailure(result); failed {
+	failure, failed := s.resultFailure(result)
+	if failure.Class != hostabi.FailOverflow {
+		s.deliver(result)
+	}
+	if failed {
 		s.host.Do(failure)
 		return
 	}

@@ -1,6 +1,7 @@
 package claude_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/agentrt/agentrt/hostabi"
@@ -11,8 +12,8 @@ func TestALateSteerKeepsTheTurnOpen(t *testing.T) {
 	c := working(t, hostabi.Open{})
 	steer := c.send(hostabi.Steer{ID: 2})
 	c.expect(``, lifecycle(steer, "queued"), done)
-	c.expect(`delivered {"prompt":2}`, lifecycle(steer, "started"), began, echo(steer))
-	c.expect(`turn_ended`, done, lifecycle(steer, "completed"))
+	c.expect(``, lifecycle(steer, "started"), began, echo(steer))
+	c.expect("delivered {\"prompt\":2}\nturn_ended", done, lifecycle(steer, "completed"))
 }
 
 func TestASteerIsDroppedWhenNoTurnWillTakeIt(t *testing.T) {
@@ -51,6 +52,26 @@ func TestAPromptWhoseEchoWasCutIsDeliveredByItsResult(t *testing.T) {
 	prompt := c.send(hostabi.Prompt{ID: 1})
 	sdktest.Expect(t, c.Send(hostabi.Line{Cut: 9, Body: []byte(`{"type":"user","message":{"content":"Go`)}), ``)
 	c.expect("delivered {\"prompt\":1}\nturn_ended", `{"type":"result","session_id":"S","user_message_uuids":["`+prompt+`"]}`)
+}
+
+func TestAMessageThatOverflowsTheContextIsNotDelivered(t *testing.T) {
+	c := ready(t, hostabi.Open{Resume: "S"})
+	prompt := c.send(hostabi.Prompt{ID: 1})
+	c.expect(`fail {"class":"overflow"…`, began, echo(prompt), `{"type":"result","is_error":true,"terminal_reason":"prompt_too_long"}`)
+}
+
+func TestALongMessageGoesAsAFileThatTheAgentMayRead(t *testing.T) {
+	c := ready(t, hostabi.Open{Private: "/p"})
+	text := "[task t1] " + strings.Repeat("é", 1<<20)
+	actions := c.Send(hostabi.Prompt{ID: 1, Body: []byte(text)})
+	file, sent := sdktest.One[hostabi.WriteFile](t, actions), written(t, actions).Get("message.content").Str
+	path := "/p/" + file.Path
+	if string(file.Body) != text || !strings.Contains(sent, path) || !strings.Contains(sent, "\n[task t1] é") {
+		t.Fatalf("wrote %d bytes to %s, and sent %.300q", len(file.Body), path, sent)
+	}
+	c.expect(`write_stdin …"behavior":"allow"…`, canUse("Read", `{"file_path":"`+path+`"}`))
+	c.expect("ask_permission …\nask_permission …",
+		canUse("Write", `{"file_path":"`+path+`"}`), canUse("Grep", `{"path":"`+path+`/../../a"}`))
 }
 
 func TestUnknownLinesAreIgnored(t *testing.T) {
