@@ -5,14 +5,36 @@ import (
 	"github.com/agentrt/agentrt/sdk"
 )
 
-const settingsFile = "settings.json"
+const (
+	settingsFile = "qwen/settings.json"
+	identityFile = "qwen/identity.md"
+)
+
+// withheld are the tools for sub-agents, the web, questions and schedules, and
+// others that would act beyond the host's sight.
+var withheld = []string{
+	"agent", "list_agents", "send_message", "task_stop", "create_sub_session", "workflow", "web_fetch", "web_search",
+	"ask_user_question", "cron_create", "cron_list", "cron_delete", "loop_wakeup", "monitor", "enter_plan_mode", "exit_plan_mode",
+	"enter_worktree", "exit_worktree", "get_goal", "update_goal", "propose_goal", "save_memory", "skill", "exec",
+	"artifact", "record_artifact", "record_source", "report_findings", "read_mcp_resource", "image_gen",
+}
+
+func files(open hostabi.Open) map[string][]byte {
+	return map[string][]byte{
+		settingsFile: sdk.JSON(settings()),
+		// This replaces the first sentence of its system prompt, and keeps the rest.
+		identityFile: append([]byte("You are Qwen Code, a software engineering agent.\n\n"), open.Body...),
+	}
+}
 
 func spawn(open hostabi.Open) hostabi.Spawn {
 	s := hostabi.Spawn{
-		Args: []string{"--acp", "--approval-mode", "default"},
+		Args: []string{"--acp", "--approval-mode", "default", "--allowed-mcp-server-names", "org"},
 		Env: map[string]string{
 			// System settings override the user's and the repository's.
 			"QWEN_CODE_SYSTEM_SETTINGS_PATH": open.Private + "/" + settingsFile,
+			"QWEN_SYSTEM_IDENTITY_MD":        open.Private + "/" + identityFile,
+			"QWEN_CODE_DISABLE_PRECONNECT":   "1",
 			// A relaunch costs another process of 190 MB.
 			"QWEN_CODE_NO_RELAUNCH": "true",
 			// Otherwise the first model call lacks the host's tools.
@@ -39,13 +61,23 @@ func spawn(open hostabi.Open) hostabi.Spawn {
 
 func settings() sdk.Object {
 	return sdk.Object{
-		"general":     sdk.Object{"enableAutoUpdate": false},
-		"privacy":     sdk.Object{"usageStatisticsEnabled": false},
-		"telemetry":   sdk.Object{"enabled": false},
-		"memory":      sdk.Object{"enableManagedAutoMemory": false, "enableManagedAutoDream": false, "enableAutoSkill": false},
-		"ui":          sdk.Object{"enableFollowupSuggestions": false},
-		"tools":       sdk.Object{"toolSearch": sdk.Object{"enabled": false}},
-		"model":       sdk.Object{"generationConfig": sdk.Object{"maxRetries": 0}},
-		"permissions": sdk.Object{"ask": []string{"run_shell_command", "read_file", "edit", "write_file"}},
+		"general":   sdk.Object{"enableAutoUpdate": false},
+		"privacy":   sdk.Object{"usageStatisticsEnabled": false},
+		"telemetry": sdk.Object{"enabled": false},
+		// These make model calls of their own after a turn.
+		"memory": sdk.Object{"enableManagedAutoMemory": false, "enableManagedAutoDream": false, "enableAutoSkill": false},
+		"ui":     sdk.Object{"enableFollowupSuggestions": false},
+		"model":  sdk.Object{"generationConfig": sdk.Object{"maxRetries": 0}},
+		"agents": sdk.Object{"crossSessionMessaging": false},
+
+		// It starts MCP servers only in a folder that it trusts, and there it obeys
+		// the repository's settings. So all that would run unasked is overridden.
+		"security":        sdk.Object{"folderTrust": sdk.Object{"enabled": false}},
+		"disableAllHooks": true,
+		"permissions":     sdk.Object{"ask": []string{"run_shell_command", "read_file", "edit"}}, // each stands for its like
+		"tools": sdk.Object{
+			"disabled": withheld, "discoveryCommand": "", "callCommand": "", "sandbox": false,
+			"toolSearch": sdk.Object{"enabled": false},
+		},
 	}
 }

@@ -3,6 +3,7 @@ package qwen
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/sdk"
@@ -29,7 +30,8 @@ var Runner = sdk.Runner{
 				Name: "qwen", Install: "npm install -g @qwen-code/qwen-code", VersionArgs: []string{"--version"}, Tested: "0.24.4",
 			}},
 			Env: []string{
-				"QWEN_CODE_SYSTEM_SETTINGS_PATH", "QWEN_CODE_NO_RELAUNCH", "QWEN_CODE_LEGACY_MCP_BLOCKING", "OPENAI_BASE_URL", keyVariable,
+				"QWEN_CODE_SYSTEM_SETTINGS_PATH", "QWEN_SYSTEM_IDENTITY_MD",
+				"QWEN_CODE_NO_RELAUNCH", "QWEN_CODE_LEGACY_MCP_BLOCKING", "QWEN_CODE_DISABLE_PRECONNECT", "OPENAI_BASE_URL", keyVariable,
 			},
 			Inherit: []string{"QWEN_HOME"},
 			Files:   true,
@@ -44,16 +46,23 @@ func profile(open hostabi.Open) (acp.Profile, error) {
 		return acp.Profile{}, errors.New("runner qwen has a base_url and no model: set model to one that this server has")
 	}
 	return acp.Profile{
-		Files:        map[string][]byte{settingsFile: sdk.JSON(settings())},
+		Files:        files(open),
 		Spawn:        spawn(open),
-		Preface:      open.Body,
 		Tool:         tool,
 		HostPrefixes: []string{"mcp__org__"},
 		Poll:         "craft/drainMidTurnQueue",
-		PollResult:   func(texts []string) sdk.Object { return sdk.Object{"messages": texts, "hasQueuedPrompt": false} },
+		PollResult:   drained,
 		Read:         read,
 		UsagePerCall: true,
 	}, nil
+}
+
+// drained joins the texts, since Qwen Code takes only ten at a time.
+func drained(texts []string) sdk.Object {
+	if len(texts) > 1 {
+		texts = []string{strings.Join(texts, "\n\n")}
+	}
+	return sdk.Object{"messages": texts, "hasQueuedPrompt": false}
 }
 
 func tool(call acp.ToolCall) acp.Tool {

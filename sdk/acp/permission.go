@@ -94,17 +94,12 @@ func (s *session) verdict(v hostabi.Verdict) {
 		return
 	}
 	denial := "Your call of " + a.what + " was denied and did not run: " + v.Reason
-	switch s.profile.Denial {
-	case DenyThenPrompt:
-		s.turn.denials = append(s.turn.denials, denial)
-		s.pick(a, "reject_once")
-	case DenyWithSteer:
+	if s.profile.Denial == DenyWithSteer {
 		s.push(denial, func() {})
-		s.pick(a, "reject_once")
-	case DenyWithError:
-		s.forget(a)
-		s.refuse(a.request, codeInternal, denial)
+	} else {
+		s.turn.denials = append(s.turn.denials, denial)
 	}
+	s.pick(a, "reject_once")
 	// Not every program reports the end of a call that never ran.
 	if s.turn.tools[a.call.ID] == a.call {
 		s.endTool(a.call, true, denial)

@@ -68,8 +68,6 @@ const (
 	DenyThenPrompt Denial = iota
 	// DenyWithSteer sends the reason as a steer, and rejects the call.
 	DenyWithSteer
-	// DenyWithError answers with an error, which the program shows to the model.
-	DenyWithError
 )
 
 // A Message is one line from the program. The parts that it lacks are zero.
