@@ -4,6 +4,7 @@ package lines
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 )
 
@@ -38,11 +39,11 @@ func (r *Reader) Next() (Line, error) {
 		if heldCR && string(piece) != "\n" {
 			r.line.add([]byte{'\r'})
 		}
-		switch err { //nolint:errorlint // ReadSlice returns its own error bare.
-		case nil:
+		switch {
+		case err == nil:
 			r.line.add(bytes.TrimSuffix(piece[:len(piece)-1], []byte{'\r'}))
 			return Line{r.line.kept, r.line.cut}, nil
-		case bufio.ErrBufferFull:
+		case errors.Is(err, bufio.ErrBufferFull):
 			piece, heldCR = bytes.CutSuffix(piece, []byte{'\r'})
 		default:
 			r.err = err
