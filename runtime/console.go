@@ -22,6 +22,9 @@ const pageSize = 16 << 20
 // A Console looks at and steers an org's latest run. Each call goes to the
 // process that runs the org, or to the store if none does. It holds nothing
 // between calls, and does not read the org file.
+//
+// Where a method takes a run, that is its id, a start or end of the id that no
+// other run has, or "last".
 type Console struct {
 	host *Host
 	file string
@@ -31,12 +34,8 @@ type Console struct {
 func (h *Host) Console(file string) *Console { return &Console{host: h, file: file} }
 
 // Status returns the run as it stands.
-func (c *Console) Status(ctx context.Context) (status api.Status, err error) {
-	err = c.with(ctx, func(o server.Org) (err error) {
-		status, err = o.Status(ctx)
-		return err
-	})
-	return status, err
+func (c *Console) Status(ctx context.Context) (api.Status, error) {
+	return ask(ctx, c, func(o server.Org) (api.Status, error) { return o.Status(ctx) })
 }
 
 // Decide approves or denies one of the status's pending requests.
@@ -48,6 +47,42 @@ func (c *Console) Decide(ctx context.Context, request string, d api.Decision) er
 // delivers it when it is resumed.
 func (c *Console) Send(ctx context.Context, m api.Message) error {
 	return c.with(ctx, func(o server.Org) error { return o.Send(ctx, m) })
+}
+
+// Control gives an order to a live run, and returns once that is stored. To wait
+// for a stop, follow the run's events to their end.
+func (c *Console) Control(ctx context.Context, order api.Control) error {
+	return c.with(ctx, func(o server.Org) error { return o.Control(ctx, order) })
+}
+
+// Reload has a live run read its org file again, and returns what changed. After
+// an error nothing has.
+func (c *Console) Reload(ctx context.Context) ([]api.Change, error) {
+	return ask(ctx, c, func(o server.Org) ([]api.Change, error) { return o.Reload(ctx) })
+}
+
+// Respawn replaces an agent of a live run, and returns once the new one is ready.
+func (c *Console) Respawn(ctx context.Context, r api.Respawn) error {
+	return c.with(ctx, func(o server.Org) error { return o.Respawn(ctx, r) })
+}
+
+// Runs lists the org's runs, oldest first.
+func (c *Console) Runs(ctx context.Context) ([]api.Summary, error) {
+	return ask(ctx, c, func(o server.Org) ([]api.Summary, error) { return o.Runs(ctx) })
+}
+
+// Replay returns a run as it was just after event at, or with 0 as it is now. It
+// calls no model.
+func (c *Console) Replay(ctx context.Context, run string, at int64) (api.Status, error) {
+	return ask(ctx, c, func(o server.Org) (api.Status, error) { return o.Replay(ctx, run, at) })
+}
+
+func ask[T any](ctx context.Context, c *Console, question func(server.Org) (T, error)) (answer T, err error) {
+	err = c.with(ctx, func(o server.Org) (err error) {
+		answer, err = question(o)
+		return err
+	})
+	return answer, err
 }
 
 // Events yields the events of a run after a position. With follow it goes on for
@@ -123,7 +158,7 @@ func (c *Console) with(ctx context.Context, do func(server.Org) error) error {
 				continue
 			}
 		case err == nil:
-			err = errors.Join(do(storedOrg{st}), st.Close())
+			err = errors.Join(do(storedOrg{history{store: st}}), st.Close())
 		}
 		if errors.Is(err, store.ErrMissing) || errors.Is(err, ErrNoRun) {
 			return c.noRun()

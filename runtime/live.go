@@ -2,73 +2,126 @@ package runtime
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"iter"
+	"strings"
+	"sync"
 
 	"github.com/agentrt/agentrt/runtime/api"
 	"github.com/agentrt/agentrt/runtime/internal/engine"
 	"github.com/agentrt/agentrt/runtime/internal/org"
 	"github.com/agentrt/agentrt/runtime/internal/status"
-	"github.com/agentrt/agentrt/runtime/internal/store"
+	"github.com/agentrt/agentrt/runtime/internal/team"
 )
 
 // A liveOrg is an org that this process runs.
 type liveOrg struct {
-	store *store.Store
-	url   string
-	// started is closed once engine is set, or the start has failed.
-	started chan struct{}
-	engine  *engine.Engine
-}
-
-func (l *liveOrg) await() (*engine.Engine, error) {
-	if <-l.started; l.engine == nil {
-		return nil, engine.ErrStopped
-	}
-	return l.engine, nil
+	history
+	engine *engine.Engine
+	team   *team.Team
+	url    string
+	// started is the org file as it was when the process took the run up.
+	started   *Org
+	reloading sync.Mutex
 }
 
 func (l *liveOrg) Status(context.Context) (out api.Status, err error) {
-	e, err := l.await()
-	if err == nil {
-		err = e.View(func(s *org.State) { out = status.Of(s) })
-	}
+	err = l.engine.View(func(s *org.State) { out = status.Of(s) })
 	out.URL = l.url
 	return out, err
 }
 
-func (l *liveOrg) Events(ctx context.Context, run string, after int64, follow bool) iter.Seq2[api.Event, error] {
-	if e, err := l.await(); err == nil && follow && run == e.Run() {
-		return decodeEvents(e.Follow(ctx, after))
+func (l *liveOrg) Events(ctx context.Context, name string, after int64, follow bool) iter.Seq2[api.Event, error] {
+	if run, err := l.find(name); err == nil && follow && run == l.live {
+		return decodeEvents(l.engine.Follow(ctx, after))
 	}
-	return decodeEvents(l.store.Events(run, after))
+	return l.events(name, after)
 }
 
 func (l *liveOrg) Decide(ctx context.Context, request string, d api.Decision) error {
-	return l.submit(ctx, org.Rule{Request: request, Approve: d.Approve, Reason: d.Reason})
+	return l.engine.Submit(ctx, org.Rule{Request: request, Approve: d.Approve, Reason: d.Reason})
 }
 
 func (l *liveOrg) Send(ctx context.Context, m api.Message) error {
-	return l.submit(ctx, org.Send{To: m.To, Text: m.Text})
+	return l.engine.Submit(ctx, org.Send{To: m.To, Text: m.Text})
 }
 
-func (l *liveOrg) submit(ctx context.Context, in org.Input) error {
-	e, err := l.await()
+func (l *liveOrg) Control(ctx context.Context, c api.Control) error {
+	switch c {
+	case api.Hold, api.Release:
+		return l.engine.Submit(ctx, org.Hold{On: c == api.Hold})
+	case api.Stop, api.Kill:
+		return l.engine.Submit(ctx, org.Pause{Reason: "the operator stopped it", Now: c == api.Kill})
+	}
+	return fmt.Errorf("there is no order %q; use hold, release, stop or kill", c)
+}
+
+func (l *liveOrg) Reload(ctx context.Context) ([]api.Change, error) {
+	l.reloading.Lock()
+	defer l.reloading.Unlock()
+	was := l.started.plan.File
+	edited, err := l.started.host.Load(ctx, was.File)
 	if err != nil {
+		return nil, err
+	}
+	if missing := edited.Missing(); len(missing) > 0 {
+		return nil, fmt.Errorf("%w\nthe run's own process must have them, so stop it and run it again", Problems(missing))
+	}
+	if edited.plan.File.Workspace != was.Workspace {
+		return nil, errors.New("a run cannot change its [workspace]\n  change that back, or stop the run and start anew with: agentrt run --fresh")
+	}
+	spec, err := l.team.Adopt(edited.plan)
+	if err != nil {
+		return nil, err
+	}
+	changes := []api.Change{}
+	err = l.engine.View(func(s *org.State) {
+		for _, c := range s.Changes(spec) {
+			changes = append(changes, api.Change(c))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return changes, l.engine.Submit(ctx, org.Reload{Spec: spec})
+}
+
+func (l *liveOrg) Respawn(ctx context.Context, r api.Respawn) error {
+	var vet org.Vet
+	var refusal error
+	var seq int64
+	err := l.engine.View(func(s *org.State) {
+		seq = s.Seq
+		vet, refusal = s.Vetting(org.Respawn{Role: r.Role, Briefing: r.Briefing}, r.Provider, r.Model)
+	})
+	if err = errors.Join(err, refusal); err != nil {
 		return err
 	}
-	return e.Submit(ctx, in)
+	if err := l.engine.Submit(ctx, l.team.Vet(vet)); err != nil {
+		return err
+	}
+	return l.awaitReplacement(ctx, r.Role, seq)
 }
 
-func decodeEvents(lines iter.Seq2[[]byte, error]) iter.Seq2[api.Event, error] {
-	return func(yield func(api.Event, error) bool) {
-		for line, err := range lines {
-			var event api.Event
-			if err == nil {
-				err = event.UnmarshalJSON(line)
+func (l *liveOrg) awaitReplacement(ctx context.Context, role string, after int64) error {
+	begun := false
+	for event, err := range decodeEvents(l.engine.Follow(ctx, after)) {
+		switch {
+		case err != nil:
+			return err
+		case !strings.EqualFold(event.Role, role):
+		case !begun:
+			begun = event.Type == "replacement.begun"
+		case event.Type == "replacement.ready":
+			return nil
+		case event.Type == "replacement.failed", event.Type == "agent.given_up":
+			var failure org.Failure
+			if err := event.Decode(&failure); err != nil {
+				return err
 			}
-			if !yield(event, err) || err != nil {
-				return
-			}
+			return fmt.Errorf("%s was not replaced: %s", event.Role, failure.Reason)
 		}
 	}
+	return errors.New("the run stopped first\n  the replacement goes on with the next agentrt run")
 }

@@ -34,7 +34,7 @@ func (h *Host) Load(ctx context.Context, file string) (*Org, error) {
 	}
 	plan := team.Plan{File: checked, Modules: modules, Scripts: map[string]*rehearsal.Script{}}
 	var all Problems
-	for _, p := range checked.Providers {
+	for _, p := range checked.AllProviders() {
 		if _, loaded := plan.Scripts[p.Script]; p.Script == "" || loaded {
 			continue
 		}

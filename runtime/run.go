@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"iter"
+	"net/http"
 	"sync"
 
 	"github.com/agentrt/agentrt/runtime/api"
@@ -35,20 +36,32 @@ type Run struct {
 	err     error
 }
 
-func (r *Run) launch(state *org.State, inputs []org.Input) (err error) {
-	// The server comes first, because nothing may fail once agents are at work.
-	r.live = &liveOrg{store: r.store, started: make(chan struct{})}
-	defer close(r.live.started)
-	token := rand.Text()
-	if r.server, err = loopback.Serve(server.Handler(r.folder.ID, token, r.live)); err != nil {
+func (r *Run) launch(o *Org, state *org.State, inputs []org.Input) (err error) {
+	// The server comes first, because nothing may fail once agents are at work. It
+	// holds its callers back until there is a run to show.
+	live := &liveOrg{team: r.team, started: o}
+	token, launched := rand.Text(), make(chan struct{})
+	defer close(launched)
+	routes := server.Handler(r.folder.ID, token, live)
+	r.server, err = loopback.Serve(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		if <-launched; r.live == nil {
+			http.Error(w, "the run did not start", http.StatusServiceUnavailable)
+			return
+		}
+		routes.ServeHTTP(w, req)
+	}))
+	if err != nil {
 		return err
 	}
-	r.live.url = r.server.URL
 	if err := r.folder.Publish(home.Endpoint{URL: r.server.URL, Token: token}); err != nil {
 		return err
 	}
-	r.live.engine, err = engine.Start(r.store, state, r.team.Configure, inputs...)
-	return err
+	if live.engine, err = engine.Start(r.store, state, r.team, inputs...); err != nil {
+		return err
+	}
+	live.url, live.history = r.server.URL, history{store: r.store, live: live.engine.Run()}
+	r.live = live
+	return nil
 }
 
 // Resumed reports whether [Org.Start] continued an unfinished run.

@@ -25,6 +25,10 @@ import (
 // room. Nothing is lost, and the same call works once there is room.
 var ErrDiskFull = store.ErrDiskFull
 
+// ErrRunning is wrapped by the error of what cannot be done while another process
+// runs the org.
+var ErrRunning = errors.New("it is already running in another process")
+
 // RunOptions say which run [Org.Start] starts.
 type RunOptions struct {
 	// Task replaces the org file's goal. It is refused if an unfinished run has
@@ -57,35 +61,35 @@ func (o *Org) Start(ctx context.Context, opts RunOptions) (_ *Run, err error) {
 		}
 	}()
 
-	unfinished, err := unfinishedRun(ctx, st)
+	unfinished, err := history{store: st}.unfinished(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var state *org.State
+	resume, id := unfinished != nil && !opts.Fresh, newRunID()
 	var site team.Site
-	var inputs []org.Input
-	if unfinished != nil && !opts.Fresh {
-		state, run.from = unfinished, unfinished.Seq
-		site, err = o.resumeSite(folder, state, opts.Task)
-		inputs = []org.Input{org.Recover{}, org.Resume{Spec: team.Spec(o.plan.File)}}
+	if resume {
+		site, err = o.resumeSite(folder, unfinished, opts.Task)
 	} else {
-		id := newRunID()
-		state = &org.State{}
 		site, err = o.newSite(ctx, folder.Run(id), opts.Task)
-		inputs = []org.Input{org.Start{Run: id, Goal: site.Goal, Workspace: site.Workspace, Spec: team.Spec(o.plan.File)}}
 	}
 	if err != nil {
 		return nil, err
 	}
-	if run.team, err = team.Assemble(o.plan, site); err != nil {
+	run.team = team.New(site)
+	spec, err := run.team.Adopt(o.plan)
+	if err != nil {
 		return nil, err
+	}
+	state, inputs := &org.State{}, []org.Input{org.Start{Run: id, Goal: site.Goal, Workspace: site.Workspace, Spec: spec}}
+	if resume {
+		state, inputs, run.from = unfinished, []org.Input{org.Recover{}, org.Resume{Spec: spec}}, unfinished.Seq
 	}
 	if unfinished != nil && opts.Fresh {
 		if err := engine.Amend(st, unfinished, org.Recover{}, org.Abandon{Reason: "it was given up for a fresh run"}); err != nil {
 			return nil, err
 		}
 	}
-	if err := run.launch(state, inputs); err != nil {
+	if err := run.launch(o, state, inputs); err != nil {
 		return nil, err
 	}
 	return run, nil
@@ -98,18 +102,9 @@ func (o *Org) takeStore(ctx context.Context, folder home.Org) (*store.Store, err
 	}
 	st, client, err := reach(ctx, folder, store.Open)
 	if client != nil {
-		return nil, fmt.Errorf("org %s is already running in another process\n  see it with: agentrt status -f %s", o.Name(), o.file)
+		return nil, fmt.Errorf("org %s: %w\n  see it with: agentrt status -f %s", o.Name(), ErrRunning, o.file)
 	}
 	return st, err
-}
-
-// unfinishedRun returns nil if the latest run has an outcome, or there is none.
-func unfinishedRun(ctx context.Context, st *store.Store) (*org.State, error) {
-	state, err := latestRun(ctx, st)
-	if errors.Is(err, ErrNoRun) || err == nil && state.State.Ended() {
-		return nil, nil
-	}
-	return state, err
 }
 
 func newRunID() string {

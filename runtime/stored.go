@@ -4,49 +4,22 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"time"
 
 	"github.com/agentrt/agentrt/runtime/api"
 	"github.com/agentrt/agentrt/runtime/internal/engine"
 	"github.com/agentrt/agentrt/runtime/internal/org"
-	"github.com/agentrt/agentrt/runtime/internal/status"
-	"github.com/agentrt/agentrt/runtime/internal/store"
 )
 
-// ErrNoRun is wrapped by the errors of a [Console] whose org has never run.
-var ErrNoRun = errors.New("the org has not been run yet")
+// ErrNotRunning is wrapped by the error of an order that needs a live run.
+var ErrNotRunning = errors.New("no process is running the org")
 
 // A storedOrg is an org that no process runs, read from its store.
-type storedOrg struct{ store *store.Store }
+type storedOrg struct{ history }
 
-func latestRun(ctx context.Context, st *store.Store) (*org.State, error) {
-	runs, err := st.Runs()
-	if err != nil {
-		return nil, err
-	}
-	if len(runs) == 0 {
-		return nil, ErrNoRun
-	}
-	return engine.Load(ctx, st, runs[len(runs)-1], engine.Latest)
-}
-
-func (o storedOrg) Status(ctx context.Context) (api.Status, error) {
-	state, err := latestRun(ctx, o.store)
-	if err != nil {
-		return api.Status{}, err
-	}
-	// A run that was killed is shown as it will be recovered. That is not stored.
-	seq := state.Seq
-	if _, _, err := state.Decide(time.Now(), org.Recover{}); err != nil {
-		return api.Status{}, err
-	}
-	out := status.Of(state)
-	out.Seq = seq
-	return out, nil
-}
+func (o storedOrg) Status(ctx context.Context) (api.Status, error) { return o.Replay(ctx, latest, 0) }
 
 func (o storedOrg) Events(_ context.Context, run string, after int64, _ bool) iter.Seq2[api.Event, error] {
-	return decodeEvents(o.store.Events(run, after))
+	return o.events(run, after)
 }
 
 func (o storedOrg) Decide(ctx context.Context, request string, d api.Decision) error {
@@ -58,9 +31,13 @@ func (o storedOrg) Send(ctx context.Context, m api.Message) error {
 }
 
 func (o storedOrg) amend(ctx context.Context, in org.Input) error {
-	state, err := latestRun(ctx, o.store)
+	state, err := o.load(ctx, latest, engine.Latest)
 	if err != nil {
 		return err
 	}
 	return engine.Amend(o.store, state, org.Recover{}, in)
 }
+
+func (storedOrg) Control(context.Context, api.Control) error   { return ErrNotRunning }
+func (storedOrg) Respawn(context.Context, api.Respawn) error   { return ErrNotRunning }
+func (storedOrg) Reload(context.Context) ([]api.Change, error) { return nil, ErrNotRunning }

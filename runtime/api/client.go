@@ -45,6 +45,35 @@ func (c Client) Send(ctx context.Context, m Message) error {
 	return c.call(ctx, http.MethodPost, "/messages", m, nil)
 }
 
+// Control returns once the order is stored. A stop then takes its own time.
+func (c Client) Control(ctx context.Context, order Control) error {
+	return c.call(ctx, http.MethodPost, "/control", map[string]Control{"order": order}, nil)
+}
+
+// Reload has the run read its org file again, and returns what changed. After an
+// error nothing has.
+func (c Client) Reload(ctx context.Context) (changes []Change, err error) {
+	err = c.call(ctx, http.MethodPost, "/reload", nil, &changes)
+	return changes, err
+}
+
+// Respawn returns once the role's new agent is ready.
+func (c Client) Respawn(ctx context.Context, r Respawn) error {
+	return c.call(ctx, http.MethodPost, "/respawn", r, nil)
+}
+
+// Runs lists the org's runs, oldest first.
+func (c Client) Runs(ctx context.Context) (runs []Summary, err error) {
+	err = c.call(ctx, http.MethodGet, "/runs", nil, &runs)
+	return runs, err
+}
+
+// Replay returns a run as it was just after event at, or with 0 as it is now.
+func (c Client) Replay(ctx context.Context, run string, at int64) (status Status, err error) {
+	err = c.call(ctx, http.MethodGet, "/runs/"+url.PathEscape(run)+"?at="+strconv.FormatInt(at, 10), nil, &status)
+	return status, err
+}
+
 // Events yields a run's events after a position. With follow it goes on until
 // the run stops. A stream that is cut off ends in an error.
 func (c Client) Events(ctx context.Context, run string, after int64, follow bool) iter.Seq2[Event, error] {

@@ -13,6 +13,41 @@ type Message struct {
 	Text string `json:"text"`
 }
 
+// Control is an order about a live run as a whole.
+type Control string
+
+// The orders.
+const (
+	// Hold lets running turns go on and begins no new one, until Release.
+	Hold    Control = "hold"
+	Release Control = "release"
+	// Stop lets running turns finish, within the org's drain limit, and then pauses
+	// the run and ends its process. Kill cuts them off at once.
+	Stop Control = "stop"
+	Kill Control = "kill"
+)
+
+// A Respawn replaces a role's agent. The role keeps its mail, tasks, workspace
+// and spend.
+type Respawn struct {
+	Role string `json:"role"`
+	// Provider and Model default to the role's.
+	Provider string `json:"provider,omitempty"`
+	Model    string `json:"model,omitempty"`
+	// Briefing is told to the new agent.
+	Briefing string `json:"briefing,omitempty"`
+}
+
+// A Change is one difference between two versions of an org file.
+type Change struct {
+	// Key is a dotted path, such as "roles.dev.policy.shell".
+	Key string `json:"key"`
+	// Old is empty for a key that was added, and New for one that was removed. A
+	// digest stands in for a value that is long or may be secret.
+	Old string `json:"old,omitempty"`
+	New string `json:"new,omitempty"`
+}
+
 // An Error is the API's answer to a call that it refused.
 type Error struct {
 	// Status is the HTTP status.

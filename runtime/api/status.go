@@ -31,6 +31,13 @@ type Status struct {
 	Hint   string `json:"hint,omitempty"`
 	// Stopping says that the run is letting its last turns finish.
 	Stopping bool `json:"stopping,omitempty"`
+	// Cut lists the roles that the stop cut off in the middle of a turn.
+	Cut []string `json:"cut,omitempty"`
+	// Held says that the run is paused within a live process: turns that were
+	// running go on, and no new one begins.
+	Held bool `json:"held,omitempty"`
+	// Restore lists the roles that have yet to come back after a resume, in order.
+	Restore []string `json:"restore,omitempty"`
 
 	Goal      string `json:"goal"`
 	Workspace string `json:"workspace"`
@@ -49,6 +56,19 @@ type Status struct {
 	Result *Result `json:"result,omitempty"`
 	// URL is the HTTP API, while a process runs the org.
 	URL string `json:"url,omitempty"`
+}
+
+// A Summary is a run in a list. Its fields are those of [Status].
+type Summary struct {
+	Run       string    `json:"run"`
+	State     RunState  `json:"state"`
+	Goal      string    `json:"goal"`
+	Workspace string    `json:"workspace"`
+	Scripted  bool      `json:"scripted"`
+	Seq       int64     `json:"seq"`
+	Started   time.Time `json:"started"`
+	Updated   time.Time `json:"updated"`
+	Spend     Spend     `json:"spend"`
 }
 
 // Spend is what model calls have used.
@@ -74,7 +94,8 @@ type Role struct {
 	// State is "idle", "starting", "working", "waiting", "stopping", "parked" or
 	// "failed".
 	State string `json:"state"`
-	// WaitingFor is "slot", "approval", "retry", "restore", "tasks" or "mail".
+	// WaitingFor is "slot", "approval", "retry", "restore", "replacement", "pause",
+	// "tasks" or "mail".
 	WaitingFor string `json:"waiting_for"`
 	// Reason is the failure that it is waiting out, or was given up for.
 	Reason string `json:"reason,omitempty"`

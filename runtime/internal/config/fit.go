@@ -22,17 +22,34 @@ func (l *loader) checkFit(org tuning) {
 		}
 	}
 	l.checkEnforcement(used)
+	for _, p := range slices.Concat(used, l.providers.items) {
+		p.setDefaults(p.or(org))
+	}
+}
+
+// setDefaults settles what a role gets that is moved to the provider.
+func (p *providerEntry) setDefaults(t tuning) {
+	if p.honours(hostabi.SettingModel) {
+		p.Model = p.orScripted(t.model.value)
+	}
+	if p.honours(hostabi.SettingEffort) {
+		p.Effort = t.effort.value
+	}
+}
+
+func (p *providerEntry) orScripted(model string) string {
+	if model == "" && p.Script != "" && slices.Contains(p.Runner.Requires, hostabi.SettingModel) {
+		return scriptedModel
+	}
+	return model
 }
 
 // tune settles the model and effort of a provider's roles.
 func (l *loader) tune(p *providerEntry, org tuning) {
 	for _, role := range p.roles {
 		t := role.or(p.or(org))
-		role.Model = p.accept(hostabi.SettingModel, t.model, org.model)
+		role.Model = p.orScripted(p.accept(hostabi.SettingModel, t.model, org.model))
 		role.Effort = p.accept(hostabi.SettingEffort, t.effort, org.effort)
-		if role.Model == "" && p.Script != "" && slices.Contains(p.Runner.Requires, hostabi.SettingModel) {
-			role.Model = scriptedModel
-		}
 	}
 	l.warnIfIgnored(p, hostabi.SettingModel, org.model)
 	l.warnIfIgnored(p, hostabi.SettingEffort, org.effort)

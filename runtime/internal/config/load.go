@@ -36,6 +36,7 @@ func Load(file string, runners []hostabi.Runner) (*Org, error) {
 		return nil, err
 	}
 	Problems(l.org.Warnings).Sort()
+	l.org.Written = l.written(doc.Root().Any())
 	return l.org, nil
 }
 
@@ -103,6 +104,7 @@ func readLimits(t *tomlfile.Value) Limits {
 		MaxConcurrent: t.Get("max_concurrent").Int(4, 1),
 		MaxCalls:      t.Get("max_calls").Int(200, 1),
 		MaxHops:       t.Get("max_hops").Int(50, 0),
+		MaxRespawns:   t.Get("max_respawns").Int(0, 0),
 		Stall:         positiveDuration(t.Get("stall"), 5*time.Minute),
 		ToolStall:     positiveDuration(t.Get("tool_stall"), 10*time.Minute),
 		Drain:         positiveDuration(t.Get("drain"), 2*time.Minute),

@@ -25,6 +25,11 @@ type Org struct {
 	MCPServers []*MCPServer
 	// Warnings are about what is valid but may not do what its author expects.
 	Warnings []Problem
+	// Spare are the providers that no role uses, to which a role can be moved.
+	Spare []*Provider
+	// Written has the value of each key in the file by its dotted path, to tell what
+	// an edit changed. A digest stands in for one that is long or may be secret.
+	Written map[string]string
 }
 
 // Workspace is where the roles work.
@@ -46,6 +51,7 @@ const (
 type Limits struct {
 	MaxConcurrent int
 	MaxCalls      int
+	MaxRespawns   int
 	// MaxHops is 0 for no limit.
 	MaxHops                 int
 	Stall, ToolStall, Drain time.Duration
@@ -67,6 +73,9 @@ type Role struct {
 	Policy        policy.Rules
 	// MCP are the outside servers whose tools the role gets.
 	MCP []*MCPServer
+
+	// restricted are the kinds of operation that Policy does not leave free.
+	restricted []hostabi.OperationKind
 }
 
 // A Provider is a runner with its settings. A bare runner key makes one that is
@@ -79,6 +88,8 @@ type Provider struct {
 	// BaseURL is empty unless the file sets it. It never ends in a slash.
 	BaseURL   string
 	APIKeyEnv string
+	// Model and Effort are for a role that is moved here: its own, else the org's.
+	Model, Effort string
 	// Command is empty unless the file sets it. A first word that is a path is
 	// absolute.
 	Command                  []string

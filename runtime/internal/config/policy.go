@@ -54,7 +54,13 @@ func readDecision(v *tomlfile.Value) policy.Decision {
 }
 
 func readShellPatterns(list *tomlfile.Value) []string {
-	return each(list, func(v *tomlfile.Value) string { return v.Word("") })
+	return each(list, func(v *tomlfile.Value) string {
+		pattern := v.Word("")
+		if err := policy.CheckPattern(pattern); err != nil && v.OK() {
+			v.Fail(fmt.Sprintf("the pattern %q in %s could never match: %v", pattern, v.Name(), err), `write one command for each pattern, such as "go test *"`)
+		}
+		return pattern
+	})
 }
 
 func readGlobs(list *tomlfile.Value) []string { return each(list, readGlob) }

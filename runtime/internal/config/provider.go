@@ -149,7 +149,10 @@ func (l *loader) assignProviders() {
 		without[0].at.Peek("runner").Missing("no runner or provider is set for "+nameRoles(without), hint)
 	}
 	for _, p := range l.providers.items {
-		if len(p.roles) == 0 {
+		if len(p.roles) > 0 {
+			continue
+		}
+		if l.org.Spare = append(l.org.Spare, p.Provider); l.org.Limits.MaxRespawns == 0 {
 			l.warn(p.Place, "no role uses provider "+p.Name, fmt.Sprintf("set provider = %q on a role or at the top of the file, or remove it", p.Name))
 		}
 	}

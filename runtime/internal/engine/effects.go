@@ -15,17 +15,23 @@ func (e *Engine) perform(effects []org.Effect) {
 			e.open(effect)
 		case org.Tell:
 			e.sessions[effect.Role].Tell(effect.Event)
+		case org.Reconfigure:
+			e.sessions[effect.Role].Reconfigure(e.team.Configure(effect.Revision, effect.Role, effect.Seat))
 		case org.CloseSession:
 			e.sessions[effect.Role].Close(effect.Now)
 		case org.ForgetSession:
 			delete(e.sessions, effect.Role)
+		case org.Vet:
+			// An order from an agent is answered to that agent, and refused only by a
+			// run that has stopped.
+			e.running.Go(func() { _ = e.Submit(context.Background(), e.team.Vet(effect)) })
 		}
 	}
 }
 
 func (e *Engine) open(open org.OpenSession) {
-	cfg, conversation := e.configure(open), conversationKey(open)
-	cfg.Origin = open.Origin
+	cfg, conversation := e.team.Configure(open.Revision, open.Role, open.Seat), conversationKey(open)
+	cfg.Origin, cfg.Conversation, cfg.Open.Resume = open.Origin, open.Conversation, open.Conversation.Resume
 	cfg.Commit = func(b session.Batch) error {
 		return e.submit(context.Background(), submission{inputs: b.Inputs, conversation: conversation, entries: b.Entries})
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/org"
 	"github.com/agentrt/agentrt/runtime/internal/session"
 	"github.com/agentrt/agentrt/runtime/internal/store"
+	"github.com/agentrt/agentrt/runtime/internal/team"
 )
 
 const (
@@ -26,15 +27,11 @@ const (
 // ErrStopped refuses an input to a run that is no longer running.
 var ErrStopped = errors.New("the run has stopped")
 
-// Configure returns the settings of a session, which the engine completes with
-// its Origin, History and Commit. It must be quick.
-type Configure func(org.OpenSession) session.Config
-
 // An Engine drives one run, from its start or resume until it pauses or ends.
 type Engine struct {
-	store     *store.Store
-	run       string
-	configure Configure
+	store *store.Store
+	run   string
+	team  *team.Team
 
 	submissions chan submission
 	// stopped is closed when no more input is taken, and done when all is over.
@@ -63,7 +60,7 @@ type submission struct {
 }
 
 // Start commits the inputs that start or resume a run, and then drives it.
-func Start(st *store.Store, state *org.State, configure Configure, first ...org.Input) (*Engine, error) {
+func Start(st *store.Store, state *org.State, team *team.Team, first ...org.Input) (*Engine, error) {
 	var t transaction
 	for _, in := range first {
 		if err := t.decide(state, time.Now(), in); err != nil {
@@ -74,7 +71,7 @@ func Start(st *store.Store, state *org.State, configure Configure, first ...org.
 		return nil, err
 	}
 	e := &Engine{
-		store: st, run: state.Run, configure: configure, state: state,
+		store: st, run: state.Run, team: team, state: state,
 		submissions: make(chan submission), stopped: make(chan struct{}), done: make(chan struct{}),
 		committed: make(chan struct{}), sessions: map[string]*session.Session{},
 		checkpoints: newCheckpointer(st, state.Run, state.Seq),

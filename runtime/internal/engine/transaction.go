@@ -24,14 +24,18 @@ type transaction struct {
 func (t *transaction) decide(state *org.State, now time.Time, in org.Input) error {
 	records, effects, err := state.Decide(now, in)
 	for _, record := range records {
-		line, err := record.Encode()
-		if err != nil {
-			t.broken = err
-		}
-		t.batch.Events, t.bytes = append(t.batch.Events, line), t.bytes+len(line)
+		t.add(record)
 	}
 	t.effects = append(t.effects, effects...)
 	return err
+}
+
+func (t *transaction) add(record org.Record) {
+	line, err := record.Encode()
+	if err != nil {
+		t.broken = err
+	}
+	t.batch.Events, t.bytes = append(t.batch.Events, line), t.bytes+len(line)
 }
 
 func (t *transaction) append(conversation string, entries []session.Entry) {

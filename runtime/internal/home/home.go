@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -106,8 +107,33 @@ func (o Org) Store() string { return filepath.Join(o.dir, "store") }
 // Run is the folder of what a run keeps outside the store.
 func (o Org) Run(id string) Run { return Run(filepath.Join(o.dir, "runs", id)) }
 
+// RunFolders returns the ids of the runs that have one.
+func (o Org) RunFolders() ([]string, error) {
+	entries, err := os.ReadDir(filepath.Join(o.dir, "runs"))
+	ids := make([]string, len(entries))
+	for i, entry := range entries {
+		ids[i] = entry.Name()
+	}
+	return ids, err
+}
+
 // Run is the folder of one run.
 type Run string
+
+// Remove deletes the folder, also where an agent made parts of it read-only.
+func (r Run) Remove() error {
+	if os.RemoveAll(string(r)) == nil {
+		return nil
+	}
+	// What cannot be made writable is named by the second try.
+	_ = filepath.WalkDir(string(r), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(string(r))
+}
 
 // Scratch is the run's copy of the workspace, in scratch mode.
 func (r Run) Scratch() string { return filepath.Join(string(r), "workspace") }

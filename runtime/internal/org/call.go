@@ -20,9 +20,9 @@ type OpenCall struct {
 
 func (d *decision) grantCall(r *Role, ask hostabi.AskCall) {
 	switch {
-	case r.Phase != Working:
+	case r.Phase != Working, r.Turn.withholdsCall():
 		d.tell(r, hostabi.Interrupt{})
-	case r.Turn.Calls >= d.Limits.MaxCalls:
+	case r.Turn.Calls >= d.Limits.MaxCalls && !r.summarising():
 		d.interruptForCalls(r)
 	default:
 		call := OpenCall{Call: d.Calls + 1, Bytes: ask.Bytes, MaxOutput: r.MaxOutput}
@@ -36,6 +36,9 @@ type callGranted struct{ OpenCall }
 func (e *callGranted) apply(s *State, r *Role) {
 	s.Calls, s.Worked = e.Call, s.Updated
 	r.Turn.Calls++
+	if r.Conversation.Bytes, r.Conversation.Used = e.Bytes, 0; r.summarising() {
+		r.Turn.SummaryCalls++
+	}
 	r.OpenCalls = append(r.OpenCalls, e.OpenCall)
 }
 
@@ -63,6 +66,9 @@ func (s *State) answered(r *Role) {
 		s.Reached = map[string]bool{}
 	}
 	s.Reached[r.endpoint()], s.Worked, r.Retries = true, s.Updated, 0
+	if !r.replacing() {
+		r.Replacement = nil
+	}
 }
 
 func (d *decision) recordUsage(r *Role, u hostabi.Usage) {
@@ -97,4 +103,8 @@ func (e *usageRecorded) apply(s *State, r *Role) {
 	r.OpenCalls = slices.DeleteFunc(r.OpenCalls, func(c OpenCall) bool { return c.Call == e.Call })
 	r.Spend.Add(e.Amount)
 	s.Spend.Add(e.Amount)
+	// Output that the provider has counted is an answer, whatever it held.
+	if e.Output > 0 && !e.Estimated {
+		s.answered(r)
+	}
 }

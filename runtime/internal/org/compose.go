@@ -1,6 +1,9 @@
 package org
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/agentrt/agentrt/runtime/internal/org/mail"
 	"github.com/agentrt/agentrt/runtime/internal/org/task"
 	"github.com/agentrt/agentrt/runtime/internal/prompt"
@@ -49,27 +52,36 @@ func (s *State) describe(t *task.Task) prompt.Task {
 }
 
 // briefing tells an agent with a new conversation what the old one knew that
-// still matters.
+// still matters. It fills about a third of the context at most, so that what
+// filled the last conversation cannot fill this one.
 func (s *State) briefing(r *Role) string {
-	const maxBrief = 16 << 10 // so that what filled the last conversation cannot fill this one
-	facts := prompt.Facts{"Lead": r == s.lead(), "Goal": "", "Task": nil, "Mail": nil}
+	const maxBriefing, parts = 128 << 10, 5
+	room := min(cmp.Or(r.Window, maxBriefing), maxBriefing) / parts
+	facts := prompt.Facts{
+		"Lead": r == s.lead(), "Goal": "", "Task": nil, "Summary": prompt.Clip(r.Conversation.Summary, room),
+	}
 	if !r.Mail.Has(string(mail.Goal)) {
-		facts["Goal"] = prompt.Clip(s.Goal, maxBrief)
+		facts["Goal"] = prompt.Clip(s.Goal, room)
 	}
 	if r.Task != "" && !r.Mail.Has(r.Task) {
 		t := s.describe(s.Tasks.Get(r.Task))
-		t.Brief = prompt.Clip(t.Brief, maxBrief)
+		t.Brief = prompt.Clip(t.Brief, room)
 		for i := range t.Deps {
-			t.Deps[i].Result = prompt.Clip(t.Deps[i].Result, maxBrief/len(t.Deps))
+			t.Deps[i].Result = prompt.Clip(t.Deps[i].Result, room/len(t.Deps))
 		}
 		facts["Task"] = t
 	}
 	facts["Tasks"] = taskLines(s.Tasks.Select(func(t *task.Task) bool {
-		return t.ID != r.Task && (t.Creator == r.ID || t.Assignee == r.ID)
+		return t.ID != r.Task && (s.Role(t.Creator) == r || s.Role(t.Assignee) == r)
 	}))
+
+	heard := slices.DeleteFunc(slices.Clone(r.Turn.Heard), func(m mail.Message) bool {
+		return m.From == "" && (m.Kind != mail.Note || standing(m.ID))
+	})
+	heard = heard[max(0, len(heard)-maxListed):]
 	var unanswered []prompt.Mail
-	heard := letters(r.Turn.Heard)
-	for _, m := range heard[max(0, len(heard)-maxListed):] {
+	for _, m := range heard {
+		m.Text = prompt.Clip(m.Text, room/len(heard))
 		unanswered = append(unanswered, describeMail(m))
 	}
 	facts["Mail"] = unanswered

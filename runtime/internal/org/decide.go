@@ -34,6 +34,9 @@ type decision struct {
 
 func (d *decision) emit(r *Role, e event) {
 	record := Record{Seq: d.Seq + 1, Time: d.now, Run: d.Run, Type: eventNames[reflect.TypeOf(e)], event: e}
+	if len(d.records) > 0 {
+		record.With = d.records[0].Seq
+	}
 	if r != nil {
 		record.Role = r.ID
 		d.touch(r)
@@ -113,9 +116,7 @@ func (s *State) Deadline() time.Time {
 	}
 	var first time.Time
 	for r := range s.timed {
-		if first.IsZero() || r.Until.Before(first) {
-			first = r.Until
-		}
+		first = earliest(first, r.deadline())
 	}
 	return first
 }
@@ -125,8 +126,8 @@ func (Tick) decide(d *decision) error {
 		return nil
 	}
 	for _, r := range d.timed.sorted() {
-		switch {
-		case r.Until.After(d.now):
+		switch d.touch(r); {
+		case r.Until.IsZero(), r.Until.After(d.now):
 		case r.Phase == Backoff:
 			d.emit(r, &agentDue{})
 		default:

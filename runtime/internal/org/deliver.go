@@ -1,14 +1,6 @@
 package org
 
-import (
-	"github.com/agentrt/agentrt/hostabi"
-	"github.com/agentrt/agentrt/runtime/internal/org/mail"
-	"github.com/agentrt/agentrt/runtime/internal/prompt"
-)
-
-// maxRemembered is how much of each delivered message a turn keeps, for the
-// briefing that it may need.
-const maxRemembered = 2 << 10
+import "github.com/agentrt/agentrt/hostabi"
 
 // prompt starts a turn, or takes up one that was cut off, with all that waits.
 func (d *decision) prompt(r *Role) {
@@ -26,7 +18,8 @@ func (d *decision) prompt(r *Role) {
 
 // steer passes urgent mail into a running turn.
 func (d *decision) steer(r *Role) {
-	if r.Phase != Working || !r.Steers || r.Mail.Urgent == 0 || r.Mail.Prompt != 0 || r.Turn.Deaf || r.Turn.Interrupted {
+	if r.Phase != Working || !r.Steers || r.Mail.Urgent == 0 || r.Mail.Prompt != 0 ||
+		r.Turn.Deaf || r.Turn.Interrupted || r.Turn.Handover != "" {
 		return
 	}
 	sent := &promptSent{Prompt: d.Prompts + 1, Messages: r.Mail.Pressing(), Steer: true}
@@ -65,10 +58,7 @@ type promptDelivered struct {
 
 func (*promptDelivered) apply(_ *State, r *Role) {
 	r.Conversation.Begun = true
-	for _, m := range r.Mail.Deliver() {
-		m.Text = prompt.Clip(m.Text, maxRemembered)
-		r.Turn.Heard = append(r.Turn.Heard, m)
-	}
+	r.Turn.Heard = append(r.Turn.Heard, r.Mail.Deliver()...)
 }
 
 func (d *decision) dropped(r *Role, id int) {
@@ -87,15 +77,4 @@ type promptDropped struct {
 func (e *promptDropped) apply(_ *State, r *Role) {
 	r.Mail.Return(e.Uncertain)
 	r.Turn.Deaf = true
-}
-
-// letters returns those of messages that the host did not write.
-func letters(messages []mail.Message) []mail.Message {
-	var out []mail.Message
-	for _, m := range messages {
-		if m.From != "" {
-			out = append(out, m)
-		}
-	}
-	return out
 }

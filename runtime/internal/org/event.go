@@ -22,6 +22,9 @@ var eventTypes = map[string]event{
 	"run.paused":   &runPaused{},
 	"run.ended":    &runEnded{},
 	"run.idle":     &runIdle{},
+	"run.held":     &runHeld{},
+	"run.released": &runReleased{},
+	"run.forked":   &runForked{},
 	"org.changed":  &orgChanged{},
 
 	"agent.waiting":  &agentWaiting{},
@@ -37,6 +40,14 @@ var eventTypes = map[string]event{
 	"agent.said":     &agentSaid{},
 	"agent.logged":   &agentLogged{},
 
+	"replacement.begun":  &replacementBegun{},
+	"replacement.slow":   &replacementSlow{},
+	"agent.replaced":     &agentReplaced{},
+	"replacement.ready":  &replacementReady{},
+	"replacement.failed": &replacementFailed{},
+
+	"conversation.trimmed":  &conversationTrimmed{},
+	"conversation.crowded":  &conversationCrowded{},
 	"conversation.marked":   &conversationMarked{},
 	"conversation.measured": &conversationMeasured{},
 	"conversation.reset":    &conversationReset{},
@@ -94,6 +105,9 @@ type Record struct {
 	Type string    `json:"type"`
 	// Role is whose event it is, if anyone's.
 	Role string `json:"role,omitempty"`
+	// With is the first event of the same decision, unless this is that one. A run
+	// can go on only from the end of a decision.
+	With int64 `json:"with,omitempty"`
 
 	event event
 }

@@ -14,7 +14,7 @@ const maxNudges = 3
 // for: the first time it is reminded, and the second its task's creator is told.
 func (d *decision) remind(r *Role) {
 	resting := r.Phase == Parked || r.Phase == Idle
-	if !resting || r.Task == "" || r.Reminders > 1 || r.hasWork() ||
+	if !resting || r.replacing() || r.Task == "" || r.Reminders > 1 || r.hasWork() ||
 		r.Delegated > 0 || len(r.Requests) > 0 || d.awaitsAnswer(r) {
 		return
 	}
@@ -41,7 +41,7 @@ func (e *taskNeglected) apply(_ *State, r *Role) { r.Reminders = e.Count }
 // nudgeIfIdle wakes the lead when nobody works and nothing is awaited, and
 // reports whether that was so.
 func (d *decision) nudgeIfIdle() bool {
-	if len(d.active)+len(d.asking)+len(d.Queue)+len(d.Restore) > 0 {
+	if d.Held || len(d.active)+len(d.asking)+len(d.Queue)+len(d.Restore) > 0 {
 		return false
 	}
 	if d.Nudges >= maxNudges || d.lead().Toolless {

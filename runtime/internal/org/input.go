@@ -28,6 +28,29 @@ type Pause struct {
 	Now          bool
 }
 
+// Hold keeps new turns from beginning while On, and lets running ones go on.
+type Hold struct{ On bool }
+
+// Reload has a running run adopt an edited org file.
+type Reload struct{ Spec Spec }
+
+// Fork makes the state that of a new run, which is paused. Its events follow a
+// copy of the journal so far.
+type Fork struct{ Run, Workspace string }
+
+// Respawn replaces a role's agent. It is the answer to a [Vet].
+type Respawn struct {
+	Role, Reason, Briefing string
+	// By ordered it in the tool call Ask. They are zero for the operator.
+	By  Origin
+	Ask int
+	// Seat is for the new agent, unless Unfit says why that Revision of the org file
+	// has none.
+	Revision string
+	Seat     Seat
+	Unfit    error
+}
+
 // Abandon ends a paused run as failed.
 type Abandon struct{ Reason string }
 
@@ -84,6 +107,17 @@ const (
 	Deny  Ruling = "deny"
 )
 
+// Trimmed says that the first Entries of a conversation are now sent in their
+// short form.
+type Trimmed struct {
+	Origin
+	Entries int
+}
+
+// Crowded says that a conversation is nearly full even so. It comes just before
+// an ask for a model call.
+type Crowded struct{ Origin }
+
 // Ended is a session's last input. It says that its processes are gone.
 type Ended struct {
 	Origin
@@ -97,8 +131,23 @@ type Effect interface{ effect() }
 // OpenSession starts a session for a role that has none.
 type OpenSession struct {
 	Origin
+	// Revision is that of the org file to use.
+	Revision     string
 	Seat         Seat
 	Conversation Conversation
+}
+
+// Reconfigure gives a role's session the policy and limits of another revision.
+type Reconfigure struct {
+	Role, Revision string
+	Seat           Seat
+}
+
+// Vet asks whether a role can be given a provider and model. The answer is Order,
+// with its Seat or Unfit filled in.
+type Vet struct {
+	Provider, Model string
+	Order           Respawn
 }
 
 // Tell passes an event to a role's session.
@@ -117,6 +166,8 @@ type CloseSession struct {
 // ForgetSession follows a session's [Ended]. No later effect is for that session.
 type ForgetSession struct{ Role string }
 
+func (Reconfigure) effect()   {}
+func (Vet) effect()           {}
 func (ForgetSession) effect() {}
 func (OpenSession) effect()   {}
 func (Tell) effect()          {}

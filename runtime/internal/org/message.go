@@ -196,30 +196,3 @@ func (s *State) awaitsAnswer(r *Role) bool {
 	}
 	return false
 }
-
-// note wakes a role with one of the host's notes.
-func (d *decision) note(to *Role, name string, facts prompt.Facts) {
-	d.sendNote(to, &noteSent{Text: prompt.Note(name, facts)})
-}
-
-func (d *decision) sendNote(to *Role, note *noteSent) {
-	// A role without tools could do nothing about it, and would be run for it.
-	if !to.Toolless {
-		note.ID = "n" + strconv.FormatInt(d.Seq+1, 10)
-		d.emit(to, note)
-	}
-}
-
-type noteSent struct {
-	ID     string `json:"id"`
-	Text   string `json:"text"`
-	Urgent bool   `json:"urgent,omitempty"`
-	Quiet  bool   `json:"quiet,omitempty"`
-}
-
-func (e *noteSent) apply(_ *State, to *Role) {
-	if e.ID == recoveryNote {
-		to.Mail.Remove(recoveryNote)
-	}
-	to.Mail.Put(mail.Message{ID: e.ID, Kind: mail.Note, Text: e.Text, Urgent: e.Urgent, Quiet: e.Quiet})
-}

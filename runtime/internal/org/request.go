@@ -57,6 +57,8 @@ func (in Judged) decide(d *decision) error {
 	switch {
 	case r.Phase != Working:
 		d.tell(r, hostabi.Verdict{Ask: in.Ask, Reason: "Not run: your turn is over."})
+	case r.summarising():
+		d.tell(r, hostabi.Verdict{Ask: in.Ask, Reason: prompt.Note("summarise_first", nil)})
 	case in.Ruling == Allow:
 		allow(&policyAllowed{Rule: in.Rule})
 	case in.Ruling == Deny:
@@ -169,7 +171,7 @@ func (d *decision) closeRequests(r *Role) {
 
 func (d *decision) closeRequest(r *Role, q *Request) {
 	d.emit(r, &requestClosed{ID: q.ID})
-	facts := prompt.Facts{"Text": prompt.Clip(q.Text, maxRemembered), "Approved": q.Approved, "Reason": q.Reason}
+	facts := prompt.Facts{"Text": prompt.Clip(q.Text, maxTranscribed), "Approved": q.Approved, "Reason": q.Reason}
 	switch {
 	case q.Ask == 0:
 		d.note(r, "decided", facts)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agentrt/agentrt/runtime/internal/org/mail"
 	"github.com/agentrt/agentrt/runtime/internal/prompt"
 )
 
@@ -16,8 +15,6 @@ const (
 	restorePatience = 30 * time.Second
 	// staleAfter is the age from which an agent is told how old its work is.
 	staleAfter = time.Hour
-	// recoveryNote is the id of a role's one undelivered note about a resume.
-	recoveryNote = "recovery"
 )
 
 func (Recover) decide(d *decision) error {
@@ -26,12 +23,17 @@ func (Recover) decide(d *decision) error {
 	}
 	// The run stopped at its last event, and its work has lain since then.
 	d.now = d.Updated
+	d.abandonSessions()
+	d.stop(Stop{State: Paused, Reason: "its process ended without warning"})
+	return nil
+}
+
+// abandonSessions settles the sessions of a process that is gone.
+func (d *decision) abandonSessions() {
 	for _, r := range d.live.sorted() {
 		d.sessionGone(r)
 		d.emit(r, &agentParked{})
 	}
-	d.stop(Stop{State: Paused, Reason: "its process ended without warning"})
-	return nil
 }
 
 func (in Resume) decide(d *decision) error {
@@ -43,7 +45,7 @@ func (in Resume) decide(d *decision) error {
 
 	var back []*Role
 	for _, r := range d.Roles {
-		if (r.hasWork() || len(r.Requests) > 0) && !r.Removed {
+		if (r.hasWork() || len(r.Requests) > 0) && !r.Removed && !r.replacing() {
 			back = append(back, r)
 		}
 	}
@@ -58,9 +60,9 @@ func (in Resume) decide(d *decision) error {
 		d.touch(r)
 	}
 	for _, r := range back {
-		if stale := age > staleAfter; (r.Turn != nil || stale) && !r.Toolless {
+		if stale := age > staleAfter; r.Turn != nil || stale {
 			text := prompt.Note("resumed", prompt.Facts{"Cut": r.Turn != nil, "Stale": stale, "Age": age})
-			d.emit(r, &noteSent{ID: recoveryNote, Text: text, Quiet: true})
+			d.sendNote(r, &noteSent{ID: recoveryNote, Text: text, Quiet: true})
 		}
 	}
 	return nil
@@ -124,11 +126,4 @@ type agentSlow struct{}
 func (*agentSlow) apply(s *State, r *Role) {
 	s.restored(r)
 	r.Until = time.Time{}
-}
-
-// brief has the role's next prompt begin with where things stand.
-func (r *Role) brief() {
-	if id := string(mail.Briefing); !r.Toolless && !r.Mail.Has(id) {
-		r.Mail.PutFirst(mail.Message{ID: id, Kind: mail.Briefing, Quiet: true})
-	}
 }

@@ -25,7 +25,19 @@ func (p Phase) hasSession() bool { return p == Starting || p == Idle || p == Wor
 
 // A Role is a seat in the org, with its current agent.
 type Role struct {
-	RoleSpec
+	ID      string `json:"id"`
+	Manager string `json:"manager,omitempty"`
+	// Seat is the current agent's. Between sessions it becomes the one that a
+	// replacement has Chosen, or else the one Assigned by the org file.
+	Seat
+	Assigned Seat  `json:"assigned"`
+	Chosen   *Seat `json:"chosen,omitempty"`
+	// Outdated says that the org file has changed since its session began.
+	Outdated    bool         `json:"outdated,omitempty"`
+	Replacement *Replacement `json:"replacement,omitempty"`
+	// Respawns counts the replacements that the lead has ordered.
+	Respawns int `json:"respawns,omitempty"`
+
 	Phase Phase `json:"phase"`
 	// Trouble says why it is in Backoff or GivenUp.
 	Trouble *Failure `json:"trouble,omitempty"`
@@ -45,8 +57,10 @@ type Role struct {
 	Strikes int `json:"strikes,omitempty"`
 	Retries int `json:"retries,omitempty"`
 
-	Conversation Conversation `json:"conversation"`
-	Mail         mail.Box     `json:"mail"`
+	// Conversations counts all that it has had.
+	Conversations int          `json:"conversations"`
+	Conversation  Conversation `json:"conversation"`
+	Mail          mail.Box     `json:"mail"`
 	// Turn is nil between turns. A session that ends in the middle of one leaves
 	// it here, and the next session takes it up.
 	Turn *Turn `json:"turn,omitempty"`
@@ -77,29 +91,21 @@ type Role struct {
 	counted bool // whether the index counts it as holding a slot
 }
 
-// A Conversation is what an agent remembers.
-type Conversation struct {
-	// Number counts the role's conversations from 1.
-	Number int    `json:"number"`
-	Resume string `json:"resume,omitempty"`
-	// Begun says that some prompt has been delivered into it.
-	Begun bool `json:"begun,omitempty"`
-	// Used and Size are in tokens, and 0 when unknown.
-	Used int64 `json:"used,omitempty"`
-	Size int64 `json:"size,omitempty"`
-}
-
 // A Turn is an agent's work from a prompt until it stops.
 type Turn struct {
 	Calls int `json:"calls,omitempty"`
 	// Hops is the length of the longest chain of letters that led here.
 	Hops int `json:"hops,omitempty"`
-	// Heard is what was delivered in this turn, with long texts cut short.
+	// Heard is what was delivered in this turn.
 	Heard []mail.Message `json:"heard,omitempty"`
 	// Deaf says that it has dropped a steer, and gets no more.
 	Deaf bool `json:"deaf,omitempty"`
 	// Interrupted says that the host has told it to end.
 	Interrupted bool `json:"interrupted,omitempty"`
+
+	Handover     Handover `json:"handover,omitempty"`
+	SummaryCalls int      `json:"summary_calls,omitempty"`
+	Summary      string   `json:"summary,omitempty"`
 }
 
 func (r *Role) summon(at time.Time) {
@@ -108,9 +114,40 @@ func (r *Role) summon(at time.Time) {
 	}
 }
 
+func (r *Role) nextSeat() Seat {
+	if r.Chosen != nil {
+		return *r.Chosen
+	}
+	return r.Assigned
+}
+
+func (r *Role) reseat() { r.Seat, r.Outdated = r.nextSeat(), false }
+
+// deadline is the first time that the role waits for, or zero.
+func (r *Role) deadline() time.Time {
+	first := r.Until
+	if p := r.Replacement; p != nil {
+		if p.Ask != 0 {
+			first = earliest(first, p.ReceiptBy)
+		}
+		if p.Stage == Draining && r.Phase == Working {
+			first = earliest(first, p.CutAt)
+		}
+	}
+	return first
+}
+
+// earliest takes the zero time for never.
+func earliest(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}
+
 // holdsSlot is false for an agent that waits for a person.
 func (r *Role) holdsSlot() bool {
-	return r.Phase == Starting || r.Phase == Working && len(r.Requests) == 0
+	return r.Phase == Starting && !r.replacing() || r.Phase == Working && len(r.Requests) == 0
 }
 
 // hasWork reports whether a prompt would give the agent something to do.

@@ -18,6 +18,8 @@ type Stop struct {
 	Summary string `json:"summary,omitempty"`
 	// Deadline is when turns that are still running get cut off.
 	Deadline time.Time `json:"deadline"`
+	// Cut lists the roles whose turns were.
+	Cut []string `json:"cut,omitempty"`
 }
 
 func (in Start) decide(d *decision) error {
@@ -128,12 +130,8 @@ type runStopping struct {
 }
 
 func (e *runStopping) apply(s *State, _ *Role) {
-	stop := e.Stop
-	s.Stop = &stop
-	for _, r := range s.Roles {
-		r.Queued, r.Restoring = false, false
-	}
-	s.Queue, s.Restore = nil, nil
+	s.Stop, s.Held = new(e.Stop), false
+	s.clearQueues()
 }
 
 type runPaused struct {
@@ -144,7 +142,7 @@ type runPaused struct {
 }
 
 func (e *runPaused) apply(s *State, _ *Role) {
-	s.State, s.Stop = Paused, &Stop{State: Paused, Reason: e.Reason, Hint: e.Hint}
+	s.State, s.Held, s.Stop = Paused, false, &Stop{State: Paused, Reason: e.Reason, Hint: e.Hint, Cut: e.Cut}
 }
 
 // A Result is what a run leaves behind.
@@ -166,7 +164,7 @@ type runEnded struct {
 
 func (e *runEnded) apply(s *State, _ *Role) {
 	s.State = e.State
-	s.Stop = &Stop{State: e.State, Reason: e.Reason, Hint: e.Hint, Summary: e.Result.Summary}
+	s.Stop = &Stop{State: e.State, Reason: e.Reason, Hint: e.Hint, Summary: e.Result.Summary, Cut: e.Cut}
 	for _, r := range s.Roles {
 		r.Requests = nil
 	}

@@ -35,10 +35,15 @@ func (d *decision) slotFree() bool { return d.slots < d.Limits.MaxConcurrent }
 
 // consider takes the next step for one role, if it has one.
 func (d *decision) consider(r *Role) {
+	if r.Removed {
+		d.dismiss(r)
+	} else if r.replacing() {
+		d.replace(r)
+	}
 	d.closeRequests(r)
 	d.remind(r)
 	d.steer(r)
-	switch wants := r.wantsSlot(); {
+	switch wants := d.wantsSlot(r); {
 	case !wants && (r.Queued && r.Phase != Closing || r.Restoring && r.Phase != Starting):
 		d.emit(r, &agentExcused{})
 	case !wants, r.Queued, r.Restoring && d.Restore[0] != r.ID:
@@ -48,16 +53,16 @@ func (d *decision) consider(r *Role) {
 		d.emit(r, &agentWaiting{For: "slot"})
 	}
 	// Only a program that holds the conversation is worth keeping alive.
-	if r.Phase == Idle && r.Memory != MemoryProvider {
+	if r.Phase == Idle && (r.Memory != MemoryProvider || r.Outdated) {
 		d.closeSession(r, false)
 	}
 }
 
 // wantsSlot reports whether a slot is all that the role lacks.
-func (r *Role) wantsSlot() bool {
+func (s *State) wantsSlot(r *Role) bool {
 	switch r.Phase {
 	case Parked, Idle:
-		return r.hasWork() && len(r.Requests) == 0
+		return r.hasWork() && len(r.Requests) == 0 && !s.Held && !r.Outdated && !r.Removed && !r.replacing()
 	case Working:
 		return len(r.Requests) == 1 && r.Requests[0].Decided
 	}
@@ -99,6 +104,13 @@ func (s *State) dequeue(r *Role) {
 	}
 }
 
+func (s *State) clearQueues() {
+	for _, r := range s.Roles {
+		r.Queued, r.Restoring = false, false
+	}
+	s.Queue, s.Restore = nil, nil
+}
+
 // WaitingFor names what keeps a role from getting on with its work, or is empty.
 func (s *State) WaitingFor(r *Role) string {
 	switch {
@@ -108,6 +120,8 @@ func (s *State) WaitingFor(r *Role) string {
 		return "approval"
 	case s.State != Running:
 		return ""
+	case r.replacing() && r.Phase != Working:
+		return "replacement"
 	case r.Phase == Backoff:
 		return "retry"
 	case r.Queued:
@@ -116,6 +130,8 @@ func (s *State) WaitingFor(r *Role) string {
 		return "restore"
 	case r.Phase == Working, r.Phase == Starting:
 		return ""
+	case s.Held && r.hasWork():
+		return "pause"
 	case r.Delegated > 0:
 		return "tasks"
 	case r.Task != "" && s.awaitsAnswer(r):

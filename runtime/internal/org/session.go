@@ -3,17 +3,14 @@ package org
 import "time"
 
 func (d *decision) openSession(r *Role) {
-	c := r.Conversation
-	if c.Begun && r.Memory != MemoryHost && (r.Memory == MemoryNone || c.Resume == "") {
-		d.resetConversation(r, "")
-	}
+	d.resetIfLost(r)
 	started := &agentStarted{Generation: r.Generation, Session: r.Session + 1, Provider: r.Provider, Model: r.Model}
 	if r.Restoring {
 		started.Until = d.now.Add(restorePatience)
 	}
 	d.emit(r, started)
 	d.effects = append(d.effects, OpenSession{
-		Origin: Origin{Role: r.ID, Session: r.Session}, Seat: r.Seat, Conversation: r.Conversation,
+		Origin: Origin{Role: r.ID, Session: r.Session}, Revision: d.Revision, Seat: r.Seat, Conversation: r.Conversation,
 	})
 }
 
@@ -28,6 +25,7 @@ type agentStarted struct {
 func (e *agentStarted) apply(s *State, r *Role) {
 	s.dequeue(r)
 	r.Phase, r.Session, r.Until, r.Trouble = Starting, e.Session, e.Until, nil
+	r.Conversation.Runner = r.Runner
 }
 
 func (d *decision) ready(r *Role) {
@@ -35,9 +33,11 @@ func (d *decision) ready(r *Role) {
 		return
 	}
 	d.emit(r, &agentReady{})
-	// It keeps the slot in which it started.
-	if r.wantsSlot() && d.accepting() {
-		d.prompt(r)
+	if r.replacing() && r.Replacement.Stage == Launching {
+		d.receipt(r, "replaced", nil)
+		d.emit(r, &replacementReady{})
+	} else if d.wantsSlot(r) && d.accepting() {
+		d.prompt(r) // in the slot in which it started
 	}
 }
 
@@ -103,8 +103,13 @@ func (s *State) detach(r *Role, phase Phase) {
 	for _, request := range r.Requests {
 		request.Ask = 0
 	}
-	// A turn in which nothing was heard has nothing to take up.
-	if r.Turn != nil && len(r.Turn.Heard) == 0 {
-		r.Turn = nil
+	r.reseat()
+	r.Mail.Remove(summaryNote)
+	if r.Turn != nil {
+		r.Turn.Handover = ""
+		// A turn in which nothing was heard has nothing to take up.
+		if len(r.Turn.Heard) == 0 {
+			r.Turn = nil
+		}
 	}
 }

@@ -9,16 +9,23 @@ import (
 // A Spec is the part of an org file that a run's decisions depend on. It is
 // journaled, so history reads the same whatever becomes of the file.
 type Spec struct {
-	Name   string `json:"name"`
-	Limits Limits `json:"limits"`
+	Name string `json:"name"`
+	// Revision differs between any two versions of the file that differ.
+	Revision string `json:"revision"`
+	// Written has the file's keys and values, to tell what an edit changed.
+	Written map[string]string `json:"written,omitempty"`
+	Limits  Limits            `json:"limits"`
 	// Roles has the lead first.
 	Roles []RoleSpec `json:"roles"`
+	// Providers are those to which a role can be moved, each with its own model.
+	Providers []Seat `json:"providers,omitempty"`
 }
 
 // Limits are the org's bounds on its agents.
 type Limits struct {
 	MaxConcurrent int `json:"max_concurrent"`
 	MaxCalls      int `json:"max_calls"`
+	MaxRespawns   int `json:"max_respawns,omitempty"`
 	// MaxHops is 0 for no limit.
 	MaxHops int           `json:"max_hops"`
 	Drain   time.Duration `json:"drain"`
@@ -37,11 +44,15 @@ type Seat struct {
 	Provider  string       `json:"provider"`
 	Runner    string       `json:"runner"`
 	Model     string       `json:"model,omitempty"`
+	Effort    string       `json:"effort,omitempty"`
 	Scripted  bool         `json:"scripted,omitempty"`
 	Price     *spend.Price `json:"price,omitempty"`
 	MaxOutput int          `json:"max_output,omitempty"`
-	Memory    Memory       `json:"memory"`
-	Steers    bool         `json:"steers,omitempty"`
+	// Window is the size of the model's context in tokens, where the host keeps the
+	// conversation.
+	Window int    `json:"window,omitempty"`
+	Memory Memory `json:"memory"`
+	Steers bool   `json:"steers,omitempty"`
 	// Toolless agents cannot call the org's tools. Each turn is one message or
 	// task, and what the agent says at its end is the answer.
 	Toolless bool `json:"toolless,omitempty"`

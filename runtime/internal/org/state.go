@@ -43,13 +43,18 @@ type State struct {
 	Started time.Time `json:"started"`
 	Updated time.Time `json:"updated"`
 	// Worked is when an agent last used the model.
-	Worked    time.Time `json:"worked"`
-	Name      string    `json:"name"`
-	Goal      string    `json:"goal"`
-	Workspace string    `json:"workspace"`
-	Limits    Limits    `json:"limits"`
+	Worked    time.Time         `json:"worked"`
+	Name      string            `json:"name"`
+	Goal      string            `json:"goal"`
+	Workspace string            `json:"workspace"`
+	Revision  string            `json:"revision"`
+	Written   map[string]string `json:"written,omitempty"`
+	Limits    Limits            `json:"limits"`
+	Providers []Seat            `json:"providers,omitempty"`
 
 	State RunState `json:"state"`
+	// Held says that the operator holds back new turns.
+	Held bool `json:"held,omitempty"`
 	// Stop is why the run is not running, or is about not to be.
 	Stop *Stop `json:"stop,omitempty"`
 
@@ -121,8 +126,8 @@ func (s *State) recount(r *Role) {
 		}
 	}
 	s.live.keep(r, r.Phase.hasSession())
-	s.active.keep(r, r.Phase != Parked && r.Phase != Idle && r.Phase != GivenUp)
-	s.timed.keep(r, !r.Until.IsZero())
+	s.active.keep(r, r.Phase != Parked && r.Phase != Idle && r.Phase != GivenUp || r.replacing())
+	s.timed.keep(r, !r.deadline().IsZero())
 	s.asking.keep(r, len(r.Requests) > 0)
 }
 
@@ -131,7 +136,7 @@ func (s *State) Role(id string) *Role { return s.byID[strings.ToLower(id)] }
 
 func (s *State) lead() *Role { return s.Roles[0] }
 
-// accepting reports whether new turns may begin.
+// accepting reports whether the run is neither stopped nor stopping.
 func (s *State) accepting() bool { return s.State == Running && s.Stop == nil }
 
 // manages reports whether a is above b in the org.

@@ -35,6 +35,13 @@ func (d *decision) supervise(r *Role, fail hostabi.Fail) {
 	unproven := !d.Reached[r.endpoint()]
 
 	switch class := f.Class; {
+	case r.Replacement != nil && r.Replacement.Stage != Draining:
+		d.rollBack(r, f)
+
+	case r.Replacement != nil:
+		// It was to go anyway.
+		d.emit(r, &agentFailed{Failure: f})
+
 	case class == hostabi.FailAuth, class == hostabi.FailQuota,
 		unproven && (class == hostabi.FailUnreachable || class == hostabi.FailFatal):
 		d.pauseFor(r, f)
@@ -59,13 +66,13 @@ func (d *decision) supervise(r *Role, fail hostabi.Fail) {
 
 	case class == hostabi.FailOverflow, class == hostabi.FailConversationLost:
 		d.emit(r, &agentFailed{Failure: f, Crash: true, Until: d.now})
-		d.resetConversation(r, f.Reason)
+		d.emit(r, &conversationReset{Reason: f.Reason})
 		d.emit(r, &agentDue{})
 
 	default:
 		d.emit(r, &agentFailed{Failure: f, Crash: true, Until: d.now.Add(restartDelays[r.Strikes])})
-		if r.Turn != nil && !r.Toolless {
-			d.emit(r, &noteSent{ID: recoveryNote, Text: prompt.Note("restarted", nil), Quiet: true})
+		if r.Turn != nil {
+			d.sendNote(r, &noteSent{ID: recoveryNote, Text: prompt.Note("restarted", nil), Quiet: true})
 		}
 	}
 }

@@ -14,20 +14,36 @@ import (
 
 // A tool's result and its error are both for the model. It emits nothing that
 // matters before it has checked everything, so a refused call changes nothing.
-type tool func(d *decision, r *Role, args []byte) (string, error)
+type tool func(d *decision, call toolCall, args []byte) (string, error)
 
-var tools = map[string]tool{
-	"org_send":        typed((*decision).send),
-	"org_task":        typed((*decision).createTask),
-	"org_plan_graph":  typed((*decision).planGraph),
-	"org_tasks":       typed((*decision).listTasks),
-	"org_task_done":   typed((*decision).taskDone),
-	"org_task_update": typed((*decision).updateTask),
-	"org_complete":    typed((*decision).complete),
+type toolCall struct {
+	role *Role
+	ask  int
+	name string
 }
 
-func typed[Args any](run func(*decision, *Role, Args) (string, error)) tool {
-	return func(d *decision, r *Role, raw []byte) (string, error) {
+// errAnsweredLater is the error of a tool that will answer by itself.
+var errAnsweredLater = errors.New("answered later")
+
+var tools = map[string]tool{
+	"org_send":           immediate((*decision).send),
+	"org_task":           immediate((*decision).createTask),
+	"org_plan_graph":     immediate((*decision).planGraph),
+	"org_tasks":          immediate((*decision).listTasks),
+	"org_task_done":      immediate((*decision).taskDone),
+	"org_task_update":    immediate((*decision).updateTask),
+	"org_complete":       immediate((*decision).complete),
+	"org_list_providers": immediate((*decision).listProviders),
+	"org_respawn_role":   typed((*decision).respawnRole),
+}
+
+// immediate is for a tool that needs to know only who calls it.
+func immediate[Args any](run func(*decision, *Role, Args) (string, error)) tool {
+	return typed(func(d *decision, call toolCall, args Args) (string, error) { return run(d, call.role, args) })
+}
+
+func typed[Args any](run func(*decision, toolCall, Args) (string, error)) tool {
+	return func(d *decision, call toolCall, raw []byte) (string, error) {
 		var args Args
 		if len(bytes.TrimSpace(raw)) > 0 {
 			decoder := json.NewDecoder(bytes.NewReader(raw))
@@ -37,7 +53,7 @@ func typed[Args any](run func(*decision, *Role, Args) (string, error)) tool {
 				return "", explainArguments(err)
 			}
 		}
-		return run(d, r, args)
+		return run(d, call, args)
 	}
 }
 
@@ -52,21 +68,32 @@ func explainArguments(err error) error {
 }
 
 func (d *decision) callTool(r *Role, ask hostabi.AskTool) {
+	call := toolCall{role: r, ask: ask.ID, name: ask.Name}
 	var text string
 	var err error
 	switch run, known := tools[ask.Name]; {
 	case !known:
 		err = fmt.Errorf("there is no tool %q", prompt.Line(ask.Name))
+	case r.Removed:
+		err = errors.New("your role has been removed; end your turn")
+	case r.summarising():
+		err = errors.New(prompt.Note("summarise_first", nil))
 	case d.Stop != nil && d.Stop.State.Ended() && ask.Name != "org_task_done":
 		err = errors.New("the run is over; end your turn")
 	default:
-		text, err = run(d, r, ask.Body)
+		text, err = run(d, call, ask.Body)
 	}
+	if !errors.Is(err, errAnsweredLater) {
+		d.answerTool(call, text, err)
+	}
+}
+
+func (d *decision) answerTool(call toolCall, text string, err error) {
 	if err != nil {
 		text = err.Error()
-		d.emit(r, &toolRefused{Tool: ask.Name, Reason: text})
+		d.emit(call.role, &toolRefused{Tool: call.name, Reason: text})
 	}
-	d.tell(r, hostabi.ToolResult{Ask: ask.ID, IsError: err != nil, Body: []byte(text)})
+	d.tell(call.role, hostabi.ToolResult{Ask: call.ask, IsError: err != nil, Body: []byte(text)})
 }
 
 type toolRefused struct {

@@ -33,7 +33,11 @@ type agentSaid struct {
 	Text string `json:"text"`
 }
 
-func (*agentSaid) apply(s *State, r *Role) { s.answered(r) }
+func (e *agentSaid) apply(s *State, r *Role) {
+	if s.answered(r); r.summarising() {
+		r.Turn.Summary = e.Text
+	}
+}
 
 type agentLogged struct {
 	Text string `json:"text"`

@@ -47,6 +47,12 @@ func (d *decision) endTurn(r *Role, end hostabi.TurnEnded) {
 	for len(r.Requests) > 0 {
 		d.emit(r, &requestClosed{ID: r.Requests[0].ID, Withdrawn: true})
 	}
+	if r.Turn.Handover != "" && !r.Turn.Interrupted {
+		if r.Phase == Working {
+			d.handOver(r)
+		}
+		return
+	}
 	d.closeTurn(r, string(end.Reason))
 	if r.Memory == MemoryNone {
 		d.closeSession(r, false)

@@ -30,6 +30,8 @@ type Seat struct {
 	Instructions string
 	// Toolless says that it cannot call the org's tools.
 	Toolless bool
+	// Respawns says that the org lets its lead replace roles.
+	Respawns bool
 }
 
 // A Colleague is a role, as others know it.
@@ -80,7 +82,7 @@ func roster(colleagues []Colleague, self Colleague, room int) string {
 // orgTool is an entry of text/tools.json.
 type orgTool struct {
 	hostabi.Tool
-	// For is who gets it: "all", "managers" or "lead".
+	// For is who gets it: "all", "managers", "lead" or "respawner".
 	For string `json:"for"`
 }
 
@@ -105,7 +107,8 @@ func Tools(seat Seat) []hostabi.Tool {
 	if seat.Toolless {
 		return nil
 	}
-	gets := map[string]bool{"all": true, "managers": len(seat.Reports) > 0, "lead": seat.Manager == nil}
+	lead := seat.Manager == nil
+	gets := map[string]bool{"all": true, "managers": len(seat.Reports) > 0, "lead": lead, "respawner": lead && seat.Respawns}
 	var tools []hostabi.Tool
 	for _, t := range orgTools {
 		if gets[t.For] {

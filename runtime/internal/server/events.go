@@ -2,19 +2,27 @@ package server
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
 )
 
+// position reads an optional seq, or refuses the request.
+func position(w http.ResponseWriter, text string) (int64, bool) {
+	seq, err := strconv.ParseInt(cmp.Or(text, "0"), 10, 64)
+	if err != nil || seq < 0 {
+		refuse(w, http.StatusBadRequest, fmt.Errorf("%q is not the seq of an event", text))
+		return 0, false
+	}
+	return seq, true
+}
+
 // streamEvents sends a run's events as server-sent events, each with its seq as
 // its id.
 func streamEvents(w http.ResponseWriter, r *http.Request, org Org) {
 	query := r.URL.Query()
-	after, err := strconv.ParseInt(cmp.Or(r.Header.Get("Last-Event-ID"), query.Get("after"), "0"), 10, 64)
-	if err != nil || after < 0 {
-		refuse(w, http.StatusBadRequest, errors.New("after must be the seq of an event, or 0"))
+	after, ok := position(w, cmp.Or(r.Header.Get("Last-Event-ID"), query.Get("after")))
+	if !ok {
 		return
 	}
 	follow := query.Get("follow") == "true"

@@ -25,6 +25,11 @@ type Org interface {
 	Events(ctx context.Context, run string, after int64, follow bool) iter.Seq2[api.Event, error]
 	Decide(ctx context.Context, request string, d api.Decision) error
 	Send(context.Context, api.Message) error
+	Control(context.Context, api.Control) error
+	Reload(context.Context) ([]api.Change, error)
+	Respawn(context.Context, api.Respawn) error
+	Runs(context.Context) ([]api.Summary, error)
+	Replay(ctx context.Context, run string, at int64) (api.Status, error)
 }
 
 var _ Org = api.Client{}
@@ -44,6 +49,24 @@ func Handler(id, token string, org Org) http.Handler {
 		return org.Decide(r.Context(), r.PathValue("id"), d)
 	}))
 	route("POST", "/messages", command(func(r *http.Request, m api.Message) error { return org.Send(r.Context(), m) }))
+	route("POST", "/control", command(func(r *http.Request, body struct{ Order api.Control }) error {
+		return org.Control(r.Context(), body.Order)
+	}))
+	route("POST", "/respawn", command(func(r *http.Request, order api.Respawn) error { return org.Respawn(r.Context(), order) }))
+	route("POST", "/reload", func(w http.ResponseWriter, r *http.Request) {
+		changes, err := org.Reload(r.Context())
+		respond(w, changes, err)
+	})
+	route("GET", "/runs", func(w http.ResponseWriter, r *http.Request) {
+		runs, err := org.Runs(r.Context())
+		respond(w, runs, err)
+	})
+	route("GET", "/runs/{run}", func(w http.ResponseWriter, r *http.Request) {
+		if at, ok := position(w, r.URL.Query().Get("at")); ok {
+			status, err := org.Replay(r.Context(), r.PathValue("run"), at)
+			respond(w, status, err)
+		}
+	})
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusNotFound, fmt.Errorf("there is no route %s %s", r.Method, r.URL.Path))
 	})

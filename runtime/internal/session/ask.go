@@ -21,8 +21,10 @@ func (s *Session) askCall(a hostabi.AskCall) error {
 	if err := s.checkAsk(a.ID); err != nil {
 		return err
 	}
+	literal := min(max(a.Bytes, 0), maxRequestBody)
+	s.makeRoom(literal)
+	a.Bytes = literal + s.history.bytes
 	s.asks[a.ID] = a
-	a.Bytes = min(max(a.Bytes, 0), maxRequestBody) + s.history.bytes
 	s.report(a)
 	return nil
 }

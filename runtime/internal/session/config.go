@@ -28,6 +28,8 @@ type Config struct {
 	Key string
 	// Command replaces the runner's first program, unless it is empty.
 	Command []string
+	// Env is added to the allowlisted environment of its processes.
+	Env []string
 	// Lock is held by every process tree of the role. The session starts only
 	// once no earlier tree holds it.
 	Lock string
@@ -40,6 +42,10 @@ type Config struct {
 	ServeTools ServeTools
 	// History returns the stored conversation. It may be nil.
 	History func() ([]Entry, error)
+	// Conversation is what the core knows of it, and Window the tokens that the
+	// model's context holds. With 0 the session does nothing to make it fit.
+	Conversation org.Conversation
+	Window       int
 
 	// Stall is how long a turn may go without progress, and ToolStall the same
 	// while a CLI runs one of its own tools.

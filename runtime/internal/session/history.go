@@ -53,6 +53,16 @@ func (h *history) add(e Entry) {
 	h.bytes += len(e.Body)
 }
 
+// shorten puts the first entries in their short form, for good.
+func (h *history) shorten(entries int) {
+	for i, e := range h.entries[:entries] {
+		if e.Short != "" {
+			h.bytes += len(e.Short) - len(e.Body)
+			h.entries[i].Body, h.entries[i].Short = []byte(e.Short), ""
+		}
+	}
+}
+
 func (s *Session) append(e Entry) error {
 	switch {
 	case s.cfg.Runner.Kind != hostabi.KindAPI:

@@ -72,7 +72,7 @@ func (s *Session) program(name string) ([]string, error) {
 
 func (s *Session) environment(a hostabi.Spawn) ([]string, error) {
 	runner := s.cfg.Runner
-	env := proc.Environ(runner.Grants.Inherit...)
+	env := append(proc.Environ(runner.Grants.Inherit...), s.cfg.Env...)
 	for _, name := range slices.Sorted(maps.Keys(a.Env)) {
 		if !slices.Contains(runner.Grants.Env, name) {
 			return nil, fmt.Errorf("the manifest does not ask to set the variable %q", name)

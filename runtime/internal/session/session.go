@@ -60,6 +60,7 @@ type Session struct {
 	watchdog  watchdog
 	history   history
 	meter     meter
+	gauge     gauge
 	toolbox   toolbox
 	processes map[int]*process
 	requests  map[int]context.CancelFunc
@@ -87,6 +88,15 @@ func Start(cfg Config) *Session {
 // Tell passes on an event from the core. It never blocks.
 func (s *Session) Tell(e hostabi.Event) { s.inbox.post(func() { s.hear(e) }) }
 
+// Reconfigure gives the session the policy, own tools and stall limits of cfg. The
+// model goes on seeing the tools that it was first offered. It never blocks.
+func (s *Session) Reconfigure(cfg Config) {
+	s.inbox.post(func() {
+		s.cfg.Policy, s.cfg.Tools, s.cfg.Stall, s.cfg.ToolStall = cfg.Policy, cfg.Tools, cfg.Stall, cfg.ToolStall
+		s.stockTools()
+	})
+}
+
 // Close ends the session. With now, its processes are killed and not asked to
 // exit. It never blocks, and may be called again to hurry it.
 func (s *Session) Close(now bool) {
@@ -110,7 +120,7 @@ func (s *Session) run() {
 		case <-s.inbox.ready:
 			s.inbox.drain()
 		case <-s.watch():
-			s.stalled()
+			s.tick()
 		}
 	}
 	s.end()
@@ -125,6 +135,9 @@ func (s *Session) open() error {
 	if err := s.history.load(s.cfg.History, &opened); err != nil {
 		return err
 	}
+	c := s.cfg.Conversation
+	s.history.shorten(min(c.Trimmed, opened.Entries))
+	s.gauge = gauge{used: c.Used, bytes: c.Bytes}
 	if err := s.offerTools(&opened); err != nil {
 		return err
 	}
@@ -250,6 +263,7 @@ func (s *Session) end() {
 	for _, t := range s.timers {
 		t.Stop()
 	}
+	s.watchdog.rest()
 	s.inbox.close()
 	s.workers.Wait()
 	if s.stopTools != nil {

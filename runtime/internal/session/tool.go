@@ -49,27 +49,35 @@ type toolCall struct {
 }
 
 func (s *Session) offerTools(opened *hostabi.Open) error {
-	s.toolbox = toolbox{own: map[string]tools.Tool{}, calls: map[int]*toolCall{}}
-	for _, t := range opened.Tools {
-		s.toolbox.names = append(s.toolbox.names, t.Name)
-	}
-	if s.cfg.Tools != nil {
-		opened.Tools = slices.Clone(opened.Tools)
-		for _, t := range s.cfg.Tools(s.ctx, s.notice) {
-			if slices.Contains(s.toolbox.names, t.Name) {
-				s.notice("it has two tools named " + t.Name + ", and is given only the first")
-				continue
-			}
-			s.toolbox.own[t.Name], s.toolbox.names = t, append(s.toolbox.names, t.Name)
-			opened.Tools = append(opened.Tools, t.Tool)
-		}
-	}
+	s.toolbox.calls = map[int]*toolCall{}
+	opened.Tools = s.stockTools()
 	if !s.cfg.Runner.Grants.MCP {
 		return nil
 	}
 	var err error
 	opened.MCPURL, opened.MCPToken, s.stopTools, err = s.cfg.ServeTools(opened.Tools, s.serveCall)
 	return err
+}
+
+// stockTools fills the toolbox, and returns all that is in it.
+func (s *Session) stockTools() []hostabi.Tool {
+	box := &s.toolbox
+	offered := slices.Clone(s.cfg.Open.Tools)
+	box.own, box.names = map[string]tools.Tool{}, nil
+	for _, t := range offered {
+		box.names = append(box.names, t.Name)
+	}
+	if s.cfg.Tools == nil {
+		return offered
+	}
+	for _, t := range s.cfg.Tools(s.ctx, s.notice) {
+		if slices.Contains(box.names, t.Name) {
+			s.notice("it has two tools named " + t.Name + ", and is given only the first")
+			continue
+		}
+		box.own[t.Name], box.names, offered = t, append(box.names, t.Name), append(offered, t.Tool)
+	}
+	return offered
 }
 
 func (s *Session) askTool(a hostabi.AskTool) error {

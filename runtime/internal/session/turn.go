@@ -41,6 +41,9 @@ func (s *Session) hear(event hostabi.Event) {
 		}
 	case hostabi.Granted:
 		s.meter.grant(e.Call)
+		if ask, waits := s.asks[e.Ask].(hostabi.AskCall); waits {
+			s.gauge = gauge{bytes: ask.Bytes}
+		}
 		if !s.answered(e.Ask) {
 			s.report(hostabi.Usage{Call: e.Call})
 			return
@@ -88,6 +91,8 @@ func (s *Session) follow(action hostabi.Action) {
 		if s.progress(); a.Delta {
 			return
 		}
+	case hostabi.ContextFill:
+		s.gauge.used = min(max(a.Used, 0), maxFigure)
 	case hostabi.Called:
 		s.progress()
 	case hostabi.ToolStarted:

@@ -12,28 +12,41 @@ import (
 
 // A watchdog measures the time since the last progress. Only the model or a
 // tool makes progress: other output, retries and heartbeats do not.
+//
+// It counts the ticks of a ticker, which drops those that nobody takes. So a
+// machine's sleep, or the host's being suspended, counts as one tick at most.
 type watchdog struct {
-	fed   time.Time
-	timer *time.Timer
+	ticker *time.Ticker
+	period time.Duration
+	quiet  time.Duration
 }
 
-func (w *watchdog) feed() { w.fed = time.Now() }
+// feed starts from below zero, as the next tick may come at once.
+func (w *watchdog) feed() { w.quiet = -w.period }
 
-// watch returns a channel that fires when the session has stalled, or nil if it
-// cannot stall as it stands.
+func (w *watchdog) rest() {
+	if w.ticker != nil {
+		w.ticker.Stop()
+		w.ticker = nil
+	}
+}
+
+// watch returns the watchdog's ticks, or nil if the session cannot stall as it
+// stands.
 func (s *Session) watch() <-chan time.Time {
+	const ticksPerLimit, longestPeriod = 20, 5 * time.Second
+	w := &s.watchdog
 	limit, _, _ := s.patience()
 	if limit == 0 {
+		w.rest()
 		return nil
 	}
-	// The monotonic clock stands still while the machine sleeps.
-	left := limit - time.Since(s.watchdog.fed)
-	if s.watchdog.timer == nil {
-		s.watchdog.timer = time.NewTimer(left)
-	} else {
-		s.watchdog.timer.Reset(left)
+	if period := min(max(limit/ticksPerLimit, time.Millisecond), longestPeriod); w.ticker == nil || period != w.period {
+		w.rest()
+		w.ticker, w.period = time.NewTicker(period), period
+		w.feed()
 	}
-	return s.watchdog.timer.C
+	return w.ticker.C
 }
 
 // patience says how long the session may go without progress, by which key, and
@@ -51,8 +64,11 @@ func (s *Session) patience() (limit time.Duration, key, doing string) {
 	return s.cfg.Stall, "stall", "waiting for the model"
 }
 
-func (s *Session) stalled() {
+func (s *Session) tick() {
 	limit, key, doing := s.patience()
+	if s.watchdog.quiet += s.watchdog.period; s.watchdog.quiet < limit {
+		return
+	}
 	s.fail(hostabi.Fail{
 		Class:   hostabi.FailCrash,
 		Message: fmt.Sprintf("no progress for %s while %s", limit, doing),

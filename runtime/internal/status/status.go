@@ -18,7 +18,12 @@ func Of(s *org.State) api.Status {
 	}
 	if s.Stop != nil {
 		out.Reason, out.Hint, out.Stopping = s.Stop.Reason, s.Stop.Hint, s.State == org.Running
+		out.Cut = slices.Clone(s.Stop.Cut)
 	}
+	if out.Held = s.Held; s.Held {
+		out.State, out.Reason, out.Hint = api.Paused, "the operator holds back new turns", "let it go on with: agentrt pause --off"
+	}
+	out.Restore = slices.Clone(s.Restore)
 	if s.State.Ended() {
 		out.Result = &api.Result{Summary: s.Stop.Summary, Path: s.Workspace, Files: []string{}}
 	}

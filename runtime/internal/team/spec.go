@@ -1,32 +1,49 @@
 package team
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/org"
 	"github.com/agentrt/agentrt/runtime/internal/org/spend"
 )
 
+// defaultWindow is the context that is assumed for a provider that names none.
+// Where the real one is smaller, an overflow starts a fresh conversation.
+const defaultWindow = 128_000
+
 // Spec returns what the core needs to know of an org file.
 func Spec(file *config.Org) org.Spec {
-	spec := org.Spec{Name: file.Name, Limits: org.Limits{
-		MaxConcurrent: file.Limits.MaxConcurrent, MaxCalls: file.Limits.MaxCalls,
-		MaxHops: file.Limits.MaxHops, Drain: file.Limits.Drain,
+	limits := file.Limits
+	spec := org.Spec{Name: file.Name, Written: file.Written, Limits: org.Limits{
+		MaxConcurrent: limits.MaxConcurrent, MaxCalls: limits.MaxCalls, MaxHops: limits.MaxHops,
+		MaxRespawns: limits.MaxRespawns, Drain: limits.Drain,
 	}}
+	digest := sha256.New()
+	fmt.Fprintf(digest, "%q", file.Written)
 	for _, r := range file.Roles {
-		spec.Roles = append(spec.Roles, org.RoleSpec{ID: r.ID, Manager: r.ReportsTo, Seat: seat(r.Provider, r.Model)})
+		fmt.Fprintf(digest, "%q", r.ID)
+		spec.Roles = append(spec.Roles, org.RoleSpec{ID: r.ID, Manager: r.ReportsTo, Seat: seat(r.Provider, r.Model, r.Effort)})
 	}
+	for _, p := range file.AllProviders() {
+		spec.Providers = append(spec.Providers, seat(p, p.Model, p.Effort))
+	}
+	spec.Revision = hex.EncodeToString(digest.Sum(nil)[:6])
 	return spec
 }
 
-func seat(p *config.Provider, model string) org.Seat {
+func seat(p *config.Provider, model, effort string) org.Seat {
 	s := org.Seat{
-		Provider: p.Name, Runner: p.Runner.Name, Model: model, Scripted: p.Script != "", MaxOutput: p.MaxOutput,
+		Provider: p.Name, Runner: p.Runner.Name, Model: model, Effort: effort, Scripted: p.Script != "", MaxOutput: p.MaxOutput,
 		Memory: org.MemoryNone, Steers: p.Runner.Has(hostabi.FeatureSteer), Toolless: !p.Runner.Has(hostabi.FeatureTools),
 	}
 	switch {
 	case p.Runner.Kind == hostabi.KindAPI:
-		s.Memory = org.MemoryHost
+		s.Memory, s.Window = org.MemoryHost, cmp.Or(p.ContextWindow, defaultWindow)
 	case p.Runner.Has(hostabi.FeatureResume):
 		s.Memory = org.MemoryProvider
 	}

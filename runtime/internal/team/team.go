@@ -3,23 +3,19 @@
 package team
 
 import (
-	"context"
 	"errors"
 	"path/filepath"
+	"reflect"
 	"strings"
+	"sync"
 
-	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/home"
 	"github.com/agentrt/agentrt/runtime/internal/org"
-	"github.com/agentrt/agentrt/runtime/internal/policy"
-	"github.com/agentrt/agentrt/runtime/internal/proc"
 	"github.com/agentrt/agentrt/runtime/internal/prompt"
 	"github.com/agentrt/agentrt/runtime/internal/provider"
 	"github.com/agentrt/agentrt/runtime/internal/rehearsal"
-	"github.com/agentrt/agentrt/runtime/internal/session"
 	"github.com/agentrt/agentrt/runtime/internal/toolclient"
-	"github.com/agentrt/agentrt/runtime/internal/tools"
 	"github.com/agentrt/agentrt/runtime/internal/toolserver"
 	"github.com/agentrt/agentrt/runtime/internal/wasm"
 )
@@ -38,109 +34,125 @@ type Site struct {
 	Dir             home.Run
 }
 
-// A Team must be closed after its last session.
+// A Team is safe for concurrent use, and must be closed after its last session.
 type Team struct {
-	plan Plan
 	site Site
+	// served gives roles' tools to their CLIs.
+	served toolserver.Server
 
+	mu sync.Mutex
+	// revisions has each version of the org file that the run may be using. Sessions
+	// outlive a reload, so none is dropped.
+	revisions map[string]*revision
+	// models has the scripted model of each script file, which is read once in a run.
+	models map[string]*rehearsal.Server
+	// clients has one for each distinct MCP server.
+	clients []client
+}
+
+type client struct {
+	*toolclient.Client
+	server config.MCPServer
+}
+
+// A revision does not change once it is made.
+type revision struct {
+	Plan
 	roles   map[string]*config.Role
 	reports map[string][]prompt.Colleague
 	access  map[string]provider.Access
-	// models has the scripted model of each script file.
-	models map[string]*rehearsal.Server
-	// outside has the MCP servers whose tools roles get, and served gives roles'
-	// tools to their CLIs.
+	models  map[string]*rehearsal.Server
 	outside map[string]*toolclient.Client
-	served  toolserver.Server
 }
 
-// Assemble starts what the org's sessions will share.
-func Assemble(plan Plan, site Site) (*Team, error) {
-	t := &Team{
-		plan: plan, site: site, roles: map[string]*config.Role{}, reports: map[string][]prompt.Colleague{},
+func (r *revision) role(id string) *config.Role { return r.roles[strings.ToLower(id)] }
+
+// New returns a team that has yet to adopt a plan.
+func New(site Site) *Team {
+	return &Team{site: site, revisions: map[string]*revision{}, models: map[string]*rehearsal.Server{}}
+}
+
+// Adopt makes the team ready for a version of the org file, and returns the spec
+// by which the core takes it up. Until the core has, nothing changes.
+func (t *Team) Adopt(plan Plan) (org.Spec, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	r := &revision{
+		Plan: plan, roles: map[string]*config.Role{}, reports: map[string][]prompt.Colleague{},
 		access: map[string]provider.Access{}, models: map[string]*rehearsal.Server{}, outside: map[string]*toolclient.Client{},
 	}
-	for _, r := range plan.File.Roles {
-		t.roles[strings.ToLower(r.ID)] = r
-		t.reports[r.ReportsTo] = append(t.reports[r.ReportsTo], colleague(r))
+	for _, role := range plan.File.Roles {
+		r.roles[strings.ToLower(role.ID)] = role
+		r.reports[role.ReportsTo] = append(r.reports[role.ReportsTo], colleague(role))
 	}
-	for _, p := range plan.File.Providers {
-		t.access[p.Name] = provider.Resolve(p)
+	for _, p := range plan.File.AllProviders() {
+		r.access[p.Name] = provider.Resolve(p)
 	}
 	for _, server := range plan.File.MCPServers {
-		t.outside[server.Name] = toolclient.New(server, toolclient.Options{
-			Dir: filepath.Dir(plan.File.File), Wait: min(toolclient.MaxWait, plan.File.Limits.ToolStall),
-		})
+		r.outside[server.Name] = t.client(*server, plan.File)
 	}
 	for file, script := range plan.Scripts {
-		model, err := rehearsal.Start(script)
-		if err != nil {
-			return nil, errors.Join(err, t.Close())
+		if t.models[file] == nil {
+			model, err := rehearsal.Start(script)
+			if err != nil {
+				return org.Spec{}, err
+			}
+			t.models[file] = model
 		}
-		t.models[file] = model
+		r.models[file] = t.models[file]
 	}
-	return t, nil
+	spec := Spec(plan.File)
+	t.revisions[spec.Revision] = r
+	return spec, nil
 }
 
-// Close stops what Assemble and the sessions started.
-func (t *Team) Close() error {
-	for _, client := range t.outside {
-		client.Close()
+// client keeps a server running across a reload that does not change it.
+func (t *Team) client(server config.MCPServer, file *config.Org) *toolclient.Client {
+	server.Place = config.Place{}
+	for _, c := range t.clients {
+		if reflect.DeepEqual(c.server, server) {
+			return c.Client
+		}
 	}
+	c := toolclient.New(&server, toolclient.Options{
+		Dir: filepath.Dir(file.File), Wait: min(toolclient.MaxWait, file.Limits.ToolStall),
+	})
+	t.clients = append(t.clients, client{c, server})
+	return c
+}
+
+func (t *Team) revision(name string) *revision {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.revisions[name]
+}
+
+// Vet answers the core's question whether a role can be given another seat.
+func (t *Team) Vet(v org.Vet) org.Respawn {
+	r, order := t.revision(v.Order.Revision), v.Order
+	moved, err := r.File.Reseat(r.role(order.Role), v.Provider, v.Model)
+	if err != nil {
+		order.Unfit = err
+	} else if problems := provider.Resolve(moved.Provider).Problems; len(problems) > 0 {
+		order.Unfit = config.Problems(problems)
+	} else {
+		order.Seat = seat(moved.Provider, moved.Model, moved.Effort)
+	}
+	return order
+}
+
+// Close stops the servers that the team started.
+func (t *Team) Close() error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var closing sync.WaitGroup
+	for _, c := range t.clients {
+		closing.Go(c.Close)
+	}
+	closing.Wait()
 	errs := []error{t.served.Close()}
 	for _, model := range t.models {
 		errs = append(errs, model.Close())
 	}
 	return errors.Join(errs...)
 }
-
-// Configure returns the settings of a role's next session.
-func (t *Team) Configure(open org.OpenSession) session.Config {
-	role, access := t.roles[strings.ToLower(open.Role)], t.access[open.Seat.Provider]
-	seat, limits := t.seat(role, open.Seat), t.plan.File.Limits
-	cfg := session.Config{
-		Module: t.plan.Modules[access.Runner.Name], Pool: t.plan.File.File + "\x00" + access.Name, Runner: access.Runner,
-		Open: hostabi.Open{
-			Runner: access.Runner.Name, Role: role.ID, Model: open.Seat.Model, Effort: role.Effort, BaseURL: access.Endpoint(),
-			MaxOutput: access.MaxOutput, ContextWindow: access.ContextWindow, Options: access.Options,
-			Tools: prompt.Tools(seat), Workspace: t.site.Workspace, Private: t.site.Dir.Private(role.ID),
-			Resume: open.Conversation.Resume, Body: prompt.Instructions(seat),
-		},
-		Key: access.Key, Command: access.Command, Lock: t.site.Dir.Lock(role.ID),
-		Policy: policy.New(role.Policy, t.site.Workspace),
-		Stall:  limits.Stall, ToolStall: limits.ToolStall, Explain: access.Explain, ServeTools: t.served.Serve,
-	}
-	if model := t.models[access.Script]; model != nil {
-		cfg.Open.BaseURL, cfg.Key = model.BaseURL(role.ID), rehearsal.Key
-	}
-	cfg.Tools = func(ctx context.Context, notice func(string)) []tools.Tool {
-		var own []tools.Tool
-		if access.Runner.Kind == hostabi.KindAPI && !open.Seat.Toolless {
-			own = tools.Workspace(tools.Options{
-				Dir: t.site.Workspace, Policy: cfg.Policy, Env: proc.Environ(), ShellTimeout: limits.ToolStall, Lock: cfg.Lock,
-			})
-		}
-		for _, server := range role.MCP {
-			outside, err := t.outside[server.Name].Tools(ctx)
-			if err != nil && ctx.Err() == nil {
-				notice("it goes without some tools, because " + err.Error())
-			}
-			own = append(own, outside...)
-		}
-		return own
-	}
-	return cfg
-}
-
-func (t *Team) seat(role *config.Role, seat org.Seat) prompt.Seat {
-	s := prompt.Seat{
-		Org: t.plan.File.Name, Goal: t.site.Goal, Self: colleague(role), Reports: t.reports[role.ID],
-		Instructions: role.Instructions, Toolless: seat.Toolless,
-	}
-	if manager := t.roles[strings.ToLower(role.ReportsTo)]; manager != nil {
-		s.Manager, s.Peers = new(colleague(manager)), t.reports[role.ReportsTo]
-	}
-	return s
-}
-
-func colleague(r *config.Role) prompt.Colleague { return prompt.Colleague{ID: r.ID, Title: r.Title} }

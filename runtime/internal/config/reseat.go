@@ -1,0 +1,62 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
+)
+
+// AllProviders returns those in use, and then the spare ones.
+func (o *Org) AllProviders() []*Provider { return slices.Concat(o.Providers, o.Spare) }
+
+// Reseat returns a copy of role on another provider or model, if the file would
+// be valid that way and its policy no weaker. An empty provider means the role's
+// own, and an empty model the provider's.
+func (o *Org) Reseat(role *Role, provider, model string) (*Role, error) {
+	moved := *role
+	if provider != "" && !strings.EqualFold(provider, role.Provider.Name) {
+		all := o.AllProviders()
+		i := slices.IndexFunc(all, func(p *Provider) bool { return strings.EqualFold(p.Name, provider) })
+		if i < 0 {
+			names := make([]string, len(all))
+			for i, p := range all {
+				names[i] = p.Name
+			}
+			return nil, fmt.Errorf("there is no provider %q; choose from: %s", provider, tomlfile.List(names))
+		}
+		moved.Provider, moved.Model, moved.Effort = all[i], all[i].Model, all[i].Effort
+	}
+	moved.Model = cmp.Or(model, moved.Model)
+	if why := o.misfit(role, &moved); why != "" {
+		return nil, fmt.Errorf("role %s cannot move to provider %s: its runner, %s, %s", role.ID, moved.Provider.Name, moved.Provider.Runner.Name, why)
+	}
+	return &moved, nil
+}
+
+func (o *Org) misfit(was, moved *Role) string {
+	runner := moved.Provider.Runner
+	manages := slices.ContainsFunc(o.Roles, func(r *Role) bool { return r.ReportsTo == was.ID })
+	switch {
+	case moved.Model != "" && !slices.Contains(runner.Settings, hostabi.SettingModel):
+		return "takes no model"
+	case moved.Model == "" && slices.Contains(runner.Requires, hostabi.SettingModel):
+		return "needs a model to be named"
+	case len(moved.Provider.Command) == 0 && slices.Contains(runner.Requires, hostabi.SettingCommand):
+		return "needs a command, which the provider lacks"
+	case !runner.Has(hostabi.FeatureTools) && (manages || len(was.MCP) > 0):
+		return "cannot call the tools that the role needs"
+	}
+	guards := func(r hostabi.Runner, kind hostabi.OperationKind) bool {
+		return r.Kind == hostabi.KindAPI || slices.Contains(r.Guards, kind)
+	}
+	for _, kind := range was.restricted {
+		if guards(was.Provider.Runner, kind) && !guards(runner, kind) {
+			return operations[kind] + " without asking, so the role's policy would not hold"
+		}
+	}
+	return ""
+}

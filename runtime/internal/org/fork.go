@@ -1,0 +1,31 @@
+package org
+
+import "fmt"
+
+func (in Fork) decide(d *decision) error {
+	from, at := d.Run, d.Seq
+	d.Run = in.Run
+	d.abandonSessions()
+	d.emit(nil, &runForked{From: from, At: at, Workspace: in.Workspace})
+	d.finish(Stop{State: Paused, Reason: fmt.Sprintf("it was forked from run %s at event %d", from, at)})
+	return nil
+}
+
+// runForked follows the events that a run has copied from another. Every agent
+// starts from a briefing, because a program's conversation cannot be rewound.
+type runForked struct {
+	From      string `json:"from"`
+	At        int64  `json:"at"`
+	Workspace string `json:"workspace"`
+}
+
+func (e *runForked) apply(s *State, _ *Role) {
+	s.Workspace = e.Workspace
+	s.clearQueues()
+	for _, r := range s.Roles {
+		r.forget("")
+		// An approval covers one call in one run.
+		r.Requests, r.Approved, r.Replacement = nil, nil, nil
+	}
+	s.reindex()
+}

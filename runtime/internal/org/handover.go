@@ -1,0 +1,70 @@
+package org
+
+import (
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/prompt"
+)
+
+// A Handover moves a turn from a conversation that is nearly full to a fresh one.
+// The turn is interrupted between two calls, so no tool call is parted from its
+// result. The agent is then asked for a summary, which goes into its briefing.
+type Handover string
+
+// The stages of a handover.
+const (
+	HandoverDue     Handover = "due"     // the turn is being interrupted
+	HandoverWriting Handover = "writing" // the agent has been asked for its summary
+)
+
+// maxSummaryCalls allows for a model that tries a tool before it writes.
+const maxSummaryCalls = 2
+
+func (in Trimmed) decide(d *decision) error {
+	if r := d.agent(in.Origin); r != nil {
+		d.emit(r, &conversationTrimmed{Entries: in.Entries})
+	}
+	return nil
+}
+
+// conversationTrimmed says that the first entries are sent in their short form.
+type conversationTrimmed struct {
+	Entries int `json:"entries"`
+}
+
+func (e *conversationTrimmed) apply(_ *State, r *Role) { r.Conversation.Trimmed = e.Entries }
+
+func (in Crowded) decide(d *decision) error {
+	if r := d.agent(in.Origin); r != nil && r.Phase == Working && r.Turn.Handover == "" && !r.Turn.Interrupted {
+		d.emit(r, &conversationCrowded{Stage: HandoverDue})
+	}
+	return nil
+}
+
+type conversationCrowded struct {
+	Stage Handover `json:"stage"`
+}
+
+func (e *conversationCrowded) apply(_ *State, r *Role) {
+	r.Turn.Handover, r.Turn.SummaryCalls, r.Turn.Summary = e.Stage, 0, ""
+}
+
+// withholdsCall reports whether a handover needs the plugin's turn to end.
+func (t *Turn) withholdsCall() bool {
+	return t.Handover == HandoverDue || t.Handover == HandoverWriting && t.SummaryCalls >= maxSummaryCalls
+}
+
+func (r *Role) summarising() bool { return r.Turn != nil && r.Turn.Handover == HandoverWriting }
+
+// handOver takes the next step of a handover, now that the plugin's turn has ended.
+func (d *decision) handOver(r *Role) {
+	if r.summarising() {
+		d.emit(r, &conversationReset{Reason: "its context was nearly full", Summary: r.Turn.Summary})
+		d.closeSession(r, false)
+		return
+	}
+	d.emit(r, &conversationCrowded{Stage: HandoverWriting})
+	d.sendNote(r, &noteSent{ID: summaryNote, Text: prompt.Note("summarise", nil), Quiet: true})
+	sent := &promptSent{Prompt: d.Prompts + 1, Messages: []string{summaryNote}}
+	d.emit(r, sent)
+	d.tell(r, hostabi.Prompt{ID: sent.Prompt, Body: d.compose(r)})
+}

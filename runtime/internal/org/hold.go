@@ -1,0 +1,27 @@
+package org
+
+import "errors"
+
+func (in Hold) decide(d *decision) error {
+	switch {
+	case !d.accepting():
+		return errors.New("the run is stopping already")
+	case in.On && !d.Held:
+		d.emit(nil, &runHeld{})
+	case !in.On && d.Held:
+		d.emit(nil, &runReleased{})
+	}
+	for _, r := range d.Roles {
+		d.touch(r)
+	}
+	return nil
+}
+
+// runHeld says that no new turn begins, though the run keeps its process.
+type runHeld struct{}
+
+func (*runHeld) apply(s *State, _ *Role) { s.Held = true }
+
+type runReleased struct{}
+
+func (*runReleased) apply(s *State, _ *Role) { s.Held = false }

@@ -1,0 +1,46 @@
+package org
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/agentrt/agentrt/runtime/internal/org/mail"
+	"github.com/agentrt/agentrt/runtime/internal/prompt"
+)
+
+// The ids of notes about an agent's own life. A mailbox holds one of each at most,
+// and a later conversation is not told of them.
+const (
+	recoveryNote  = "recovery"
+	successorNote = "successor"
+	summaryNote   = "summary"
+)
+
+func standing(id string) bool { return id == recoveryNote || id == successorNote || id == summaryNote }
+
+// note wakes a role with one of the host's notes.
+func (d *decision) note(to *Role, name string, facts prompt.Facts) {
+	d.sendNote(to, &noteSent{Text: prompt.Note(name, facts)})
+}
+
+func (d *decision) sendNote(to *Role, note *noteSent) {
+	// A role without tools could do nothing about it, and would be run for it.
+	if !to.Toolless {
+		note.ID = cmp.Or(note.ID, "n"+strconv.FormatInt(d.Seq+1, 10))
+		d.emit(to, note)
+	}
+}
+
+type noteSent struct {
+	ID     string `json:"id"`
+	Text   string `json:"text"`
+	Urgent bool   `json:"urgent,omitempty"`
+	Quiet  bool   `json:"quiet,omitempty"`
+}
+
+func (e *noteSent) apply(_ *State, to *Role) {
+	if standing(e.ID) {
+		to.Mail.Remove(e.ID)
+	}
+	to.Mail.Put(mail.Message{ID: e.ID, Kind: mail.Note, Text: e.Text, Urgent: e.Urgent, Quiet: e.Quiet})
+}

@@ -1,0 +1,250 @@
+package org
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/org/mail"
+	"github.com/agentrt/agentrt/runtime/internal/prompt"
+)
+
+// maxToolWait is how long a tool call may block, because several CLIs give up on
+// one after a minute.
+const maxToolWait = 45 * time.Second
+
+// A Replacement is a role's way from one agent to the next.
+type Replacement struct {
+	Stage    Stage  `json:"stage"`
+	Seat     Seat   `json:"seat"`
+	Briefing string `json:"briefing,omitempty"`
+	// By is the role that ordered it, or empty for the operator.
+	By string `json:"by,omitempty"`
+	// Ask is the tool call in By's Session that waits for the receipt until
+	// ReceiptBy. Once it is 0, the receipt goes by mail.
+	Session   int       `json:"session,omitempty"`
+	Ask       int       `json:"ask,omitempty"`
+	ReceiptBy time.Time `json:"receipt_by,omitzero"`
+	// CutAt is when the old agent's turn is cut off.
+	CutAt time.Time `json:"cut_at,omitzero"`
+
+	// What a roll-back restores. Heard is how much the turn had heard by then.
+	OldChoice       *Seat        `json:"old_choice,omitempty"`
+	OldConversation Conversation `json:"old_conversation,omitzero"`
+	Heard           int          `json:"heard,omitempty"`
+}
+
+// Stage is how far a [Replacement] has come.
+type Stage string
+
+// The stages of a replacement.
+const (
+	Draining  Stage = "draining"  // the old agent is not yet gone
+	Launching Stage = "launching" // the new one is not yet ready
+	OnTrial   Stage = "on_trial"  // its provider has not yet answered, so it can be rolled back
+)
+
+// replacing reports whether the role is between two agents.
+func (r *Role) replacing() bool { return r.Replacement != nil && r.Replacement.Stage != OnTrial }
+
+func (d *decision) listProviders(*Role, struct{}) (string, error) {
+	return prompt.Note("providers", prompt.Facts{"Providers": d.Providers}), nil
+}
+
+type respawnArgs struct {
+	Role     string `json:"role"`
+	Reason   string `json:"reason"`
+	Briefing string `json:"briefing"`
+	Provider string `json:"provider"`
+	Model    string `json:"model"`
+}
+
+// respawnRole has the new seat checked, which takes I/O. The answer comes back as
+// a [Respawn].
+func (d *decision) respawnRole(call toolCall, args respawnArgs) (string, error) {
+	order := Respawn{
+		Role: args.Role, Reason: args.Reason, Briefing: args.Briefing,
+		By: Origin{Role: call.role.ID, Session: call.role.Session}, Ask: call.ask,
+	}
+	vet, err := d.Vetting(order, args.Provider, args.Model)
+	if err = errors.Join(err, checkText("reason", args.Reason, true)); err != nil {
+		return "", err
+	}
+	d.effects = append(d.effects, vet)
+	return "", errAnsweredLater
+}
+
+// Vetting returns the check that an order must pass before it is an input. Without
+// a provider the role keeps its own.
+func (s *State) Vetting(order Respawn, provider, model string) (Vet, error) {
+	r, err := s.replaceable(order)
+	if err != nil {
+		return Vet{}, err
+	}
+	if provider == "" {
+		provider, model = r.nextSeat().Provider, cmp.Or(model, r.nextSeat().Model)
+	}
+	order.Revision = s.Revision
+	return Vet{Provider: provider, Model: model, Order: order}, nil
+}
+
+func (s *State) replaceable(order Respawn) (*Role, error) {
+	r, by := s.Role(order.Role), s.Role(order.By.Role)
+	switch {
+	case r == nil || r.Removed:
+		_, err := s.recipient(order.Role)
+		return nil, err
+	case !s.accepting():
+		return nil, errors.New("the run is stopping, so no agent is started")
+	case order.Revision != "" && order.Revision != s.Revision:
+		return nil, errors.New("the org file changed just now; try again")
+	case r.replacing():
+		return nil, fmt.Errorf("%s is already being replaced", r.ID)
+	case by == nil:
+	case by != s.lead(), by == r:
+		return nil, errors.New("only the lead may replace a role, and not its own")
+	case r.Respawns >= s.Limits.MaxRespawns:
+		return nil, fmt.Errorf("%s has been replaced %d times, which is the org's limit; give its work to another role", r.ID, r.Respawns)
+	}
+	return r, checkText("briefing", order.Briefing, false)
+}
+
+func (in Respawn) decide(d *decision) error {
+	by := d.agent(in.By)
+	if by == nil && in.By.Role != "" {
+		return nil
+	}
+	r, err := d.replaceable(in)
+	switch err = cmp.Or(err, in.Unfit); {
+	case err != nil && by == nil:
+		return err
+	case err != nil:
+		d.answerTool(toolCall{by, in.Ask, "org_respawn_role"}, "", err)
+		return nil
+	}
+	replacement := Replacement{Stage: Draining, Seat: in.Seat, Briefing: in.Briefing, CutAt: d.now.Add(d.Limits.Drain)}
+	if by != nil {
+		replacement.By, replacement.Session, replacement.Ask = by.ID, by.Session, in.Ask
+		replacement.ReceiptBy = d.now.Add(maxToolWait)
+	}
+	d.emit(r, &replacementBegun{Reason: in.Reason, Replacement: replacement})
+	return nil
+}
+
+type replacementBegun struct {
+	Replacement
+	Reason string `json:"reason,omitempty"`
+}
+
+func (e *replacementBegun) apply(s *State, r *Role) {
+	s.dequeue(r)
+	s.restored(r)
+	if r.Replacement = new(e.Replacement); e.By != "" {
+		r.Respawns++
+	}
+}
+
+// replace takes a replacement's next step, if it has one.
+func (d *decision) replace(r *Role) {
+	p := r.Replacement
+	if p.Ask != 0 && !d.now.Before(p.ReceiptBy) {
+		d.receipt(r, "replacing", nil)
+		d.emit(r, &replacementSlow{})
+	}
+	switch {
+	case p.Stage == Draining && r.Phase.hasSession():
+		if !r.finishing() || !d.now.Before(p.CutAt) {
+			d.closeSession(r, false)
+		}
+	case p.Stage == Draining:
+		// A session ends only once its processes are gone.
+		d.emit(r, &agentReplaced{Provider: p.Seat.Provider, Model: p.Seat.Model})
+		if p.Briefing != "" {
+			text := prompt.Note("successor", prompt.Facts{"By": cmp.Or(p.By, "the operator"), "Briefing": p.Briefing})
+			d.sendNote(r, &noteSent{ID: successorNote, Text: text, Quiet: true})
+		}
+	case r.Phase == Parked:
+		// It needs no slot to start, or it might wait for the one who waits for it.
+		d.openSession(r)
+	}
+}
+
+// receipt tells the role that ordered a replacement how it stands.
+func (d *decision) receipt(r *Role, note string, failure *Failure) {
+	p := r.Replacement
+	facts := prompt.Facts{"Role": r.ID, "Provider": p.Seat.Provider, "Model": p.Seat.Model, "Failure": failure}
+	switch by := d.Role(p.By); {
+	case by == nil:
+	case p.Ask != 0 && by.Session == p.Session && by.Phase == Working:
+		d.tell(by, hostabi.ToolResult{Ask: p.Ask, IsError: failure != nil, Body: []byte(prompt.Note(note, facts))})
+	case note != "replacing":
+		d.note(by, note, facts)
+	}
+}
+
+// replacementSlow says that the receipt will go by mail.
+type replacementSlow struct{}
+
+func (*replacementSlow) apply(_ *State, r *Role) { r.Replacement.Ask = 0 }
+
+type agentReplaced struct {
+	Provider string `json:"provider"`
+	Model    string `json:"model,omitempty"`
+}
+
+func (*agentReplaced) apply(_ *State, r *Role) {
+	p := r.Replacement
+	p.Stage, p.OldChoice, p.OldConversation = Launching, r.Chosen, r.Conversation
+	if r.Turn != nil {
+		p.Heard = len(r.Turn.Heard)
+	}
+	r.Chosen = new(p.Seat)
+	r.succeed()
+	// What the old agent asked or was allowed is not the new one's.
+	r.Requests, r.Approved = nil, nil
+	r.forget("")
+}
+
+// succeed makes way for a role's next agent.
+func (r *Role) succeed() {
+	r.Phase, r.Trouble, r.Until, r.Strikes, r.Retries, r.Reminders = Parked, nil, time.Time{}, 0, 0, 0
+	r.Generation++
+	r.reseat()
+}
+
+type replacementReady struct{}
+
+func (*replacementReady) apply(_ *State, r *Role) {
+	r.Replacement.Stage, r.Replacement.Ask = OnTrial, 0
+}
+
+// rollBack gives a role back to the seat and conversation that it had, because
+// the new agent failed before its provider ever answered.
+func (d *decision) rollBack(r *Role, f Failure) {
+	d.receipt(r, "rolled_back", &f)
+	d.emit(r, &replacementFailed{f})
+}
+
+type replacementFailed struct{ Failure }
+
+func (*replacementFailed) apply(s *State, r *Role) {
+	p := r.Replacement
+	// What only the new agent heard is owed to the old one.
+	if r.Turn != nil {
+		kept := min(p.Heard, len(r.Turn.Heard))
+		r.Mail.PutFirst(slices.DeleteFunc(slices.Clone(r.Turn.Heard[kept:]), func(m mail.Message) bool {
+			return m.Kind == mail.Task && (m.ID != r.Task || r.Mail.Has(m.ID))
+		})...)
+		r.Turn.Heard = r.Turn.Heard[:kept]
+	}
+	r.Mail.Remove(successorNote)
+	if p.OldConversation.Begun {
+		r.Mail.Remove(string(mail.Briefing))
+	}
+	r.Chosen, r.Conversation, r.Replacement = p.OldChoice, p.OldConversation, nil
+	s.detach(r, Parked)
+	r.succeed()
+}

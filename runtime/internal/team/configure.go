@@ -1,0 +1,72 @@
+package team
+
+import (
+	"context"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/config"
+	"github.com/agentrt/agentrt/runtime/internal/org"
+	"github.com/agentrt/agentrt/runtime/internal/policy"
+	"github.com/agentrt/agentrt/runtime/internal/proc"
+	"github.com/agentrt/agentrt/runtime/internal/prompt"
+	"github.com/agentrt/agentrt/runtime/internal/rehearsal"
+	"github.com/agentrt/agentrt/runtime/internal/session"
+	"github.com/agentrt/agentrt/runtime/internal/tools"
+)
+
+// Configure returns the settings of a role's session, apart from those that come
+// from the run's state and store. It is quick.
+func (t *Team) Configure(revision, id string, seat org.Seat) session.Config {
+	r := t.revision(revision)
+	role, access, limits := r.role(id), r.access[seat.Provider], r.File.Limits
+	place := r.place(role, seat, t.site.Goal)
+	cfg := session.Config{
+		Module: r.Modules[access.Runner.Name], Pool: r.File.File + "\x00" + access.Name, Runner: access.Runner,
+		Open: hostabi.Open{
+			Runner: access.Runner.Name, Role: role.ID, Model: seat.Model, Effort: seat.Effort, BaseURL: access.Endpoint(),
+			MaxOutput: access.MaxOutput, ContextWindow: access.ContextWindow, Options: access.Options,
+			Tools: prompt.Tools(place), Workspace: t.site.Workspace, Private: t.site.Dir.Private(role.ID),
+			Body: prompt.Instructions(place),
+		},
+		Key: access.Key, Command: access.Command, Lock: t.site.Dir.Lock(role.ID), Window: seat.Window,
+		// Git in a scratch copy must not find a repository above the state folder.
+		Env:    []string{"GIT_CEILING_DIRECTORIES=" + string(t.site.Dir)},
+		Policy: policy.New(role.Policy, t.site.Workspace), ServeTools: t.served.Serve,
+		Stall: limits.Stall, ToolStall: limits.ToolStall, Explain: access.Explain,
+	}
+	if model := r.models[access.Script]; model != nil {
+		cfg.Open.BaseURL, cfg.Key = model.BaseURL(role.ID), rehearsal.Key
+	}
+	cfg.Tools = func(ctx context.Context, notice func(string)) []tools.Tool {
+		var own []tools.Tool
+		if access.Runner.Kind == hostabi.KindAPI && !seat.Toolless {
+			own = tools.Workspace(tools.Options{
+				Dir: t.site.Workspace, Policy: cfg.Policy, Env: append(proc.Environ(), cfg.Env...),
+				ShellTimeout: limits.ToolStall, Lock: cfg.Lock,
+			})
+		}
+		for _, server := range role.MCP {
+			outside, err := r.outside[server.Name].Tools(ctx)
+			if err != nil && ctx.Err() == nil {
+				notice("it goes without some tools, because " + err.Error())
+			}
+			own = append(own, outside...)
+		}
+		return own
+	}
+	return cfg
+}
+
+// place is what an agent is told of the org.
+func (r *revision) place(role *config.Role, seat org.Seat, goal string) prompt.Seat {
+	s := prompt.Seat{
+		Org: r.File.Name, Goal: goal, Self: colleague(role), Reports: r.reports[role.ID],
+		Instructions: role.Instructions, Toolless: seat.Toolless, Respawns: r.File.Limits.MaxRespawns > 0,
+	}
+	if manager := r.role(role.ReportsTo); manager != nil {
+		s.Manager, s.Peers = new(colleague(manager)), r.reports[role.ReportsTo]
+	}
+	return s
+}
+
+func colleague(r *config.Role) prompt.Colleague { return prompt.Colleague{ID: r.ID, Title: r.Title} }

@@ -1,0 +1,113 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/agentrt/agentrt/runtime/api"
+	"github.com/agentrt/agentrt/runtime/internal/engine"
+	"github.com/agentrt/agentrt/runtime/internal/home"
+	"github.com/agentrt/agentrt/runtime/internal/org"
+	"github.com/agentrt/agentrt/runtime/internal/server"
+	"github.com/agentrt/agentrt/runtime/internal/status"
+	"github.com/agentrt/agentrt/runtime/internal/workspace"
+)
+
+// alone calls do with an org that no process runs.
+func (c *Console) alone(ctx context.Context, do func(history, home.Org) error) error {
+	folder, err := home.For(c.host.home, c.file)
+	if err != nil {
+		return err
+	}
+	return c.with(ctx, func(o server.Org) error {
+		if stored, ok := o.(storedOrg); ok {
+			return do(stored.history, folder)
+		}
+		return fmt.Errorf("%w\n  stop it first with: agentrt stop -f %s", ErrRunning, c.file)
+	})
+}
+
+// Fork makes a new run from the state of another just after event at, and returns
+// it paused, for [Org.Start] to continue. Its agents start from briefings. Files
+// are not rewound: it works in the same folder, or in scratch mode in a copy of
+// the other run's as that is now.
+//
+// An org has one unfinished run at most, so Fork gives up any that it has, and
+// returns its id as abandoned.
+func (c *Console) Fork(ctx context.Context, run string, at int64) (forked api.Status, abandoned string, err error) {
+	err = c.alone(ctx, func(h history, folder home.Org) error {
+		from, err := h.checkPosition(run, at)
+		if err != nil {
+			return err
+		}
+		source, err := engine.Load(ctx, h.store, from, engine.Latest)
+		if err != nil {
+			return err
+		}
+		fork := org.Fork{Run: newRunID(), Workspace: source.Workspace}
+		if source.Workspace == folder.Run(from).Scratch() {
+			fork.Workspace = folder.Run(fork.Run).Scratch()
+			if err := workspace.Scratch(ctx, source.Workspace, fork.Workspace); err != nil {
+				return err
+			}
+		}
+		unfinished, err := h.unfinished(ctx)
+		if err == nil && unfinished != nil {
+			abandoned = unfinished.Run
+			err = engine.Amend(h.store, unfinished, org.Recover{}, org.Abandon{Reason: "it was given up for a fork"})
+		}
+		if err != nil {
+			return err
+		}
+		state, err := engine.Fork(ctx, h.store, from, at, fork)
+		if err == nil {
+			forked = status.Of(state)
+		}
+		return err
+	})
+	return forked, abandoned, err
+}
+
+// PruneOptions say which runs [Console.Prune] removes.
+type PruneOptions struct {
+	// Keep is how many of the newest runs to spare.
+	Keep int
+	// DryRun only lists them.
+	DryRun bool
+}
+
+// Prune removes finished runs, with their scratch workspaces, and returns them. It
+// never removes an unfinished run, or touches a shared workspace.
+func (c *Console) Prune(ctx context.Context, o PruneOptions) (pruned []api.Summary, err error) {
+	err = c.alone(ctx, func(h history, folder home.Org) error {
+		runs, err := h.Runs(ctx)
+		if err != nil {
+			return err
+		}
+		var ids []string
+		kept := map[string]bool{}
+		for i, run := range runs {
+			if kept[run.Run] = i >= len(runs)-o.Keep || !org.RunState(run.State).Ended(); !kept[run.Run] {
+				pruned, ids = append(pruned, run), append(ids, run.Run)
+			}
+		}
+		if o.DryRun {
+			return nil
+		}
+		// The folders go first, since the store needs room to shrink. That includes any
+		// left by a start that was killed before it had stored its run.
+		folders, err := folder.RunFolders()
+		for _, id := range folders {
+			if !kept[id] {
+				err = errors.Join(err, folder.Run(id).Remove())
+			}
+		}
+		if err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+		return h.store.DeleteRuns(ids...)
+	})
+	return pruned, err
+}
