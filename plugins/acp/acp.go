@@ -8,6 +8,8 @@
 package acp
 
 import (
+	"strings"
+
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/sdk"
 	"github.com/agentrt/agentrt/sdk/acp"
@@ -53,6 +55,16 @@ func profile(open hostabi.Open) (acp.Profile, error) {
 		Spawn:        spawn,
 		Config:       map[string]string{"model": open.Model, "thought_level": open.Effort},
 		Preface:      open.Body,
+		Tool:         tool,
 		HostPrefixes: []string{"mcp__org__", "mcp_org_", "org__", "org_", "org-"},
 	}, nil
+}
+
+// tool also knows the title that Gemini CLI and its forks give an MCP tool.
+func tool(call acp.ToolCall) acp.Tool {
+	tool := call.Tool()
+	if name, ok := strings.CutSuffix(tool.Name, " (org MCP Server)"); ok {
+		tool.Name = "mcp__org__" + name
+	}
+	return tool
 }

@@ -39,16 +39,14 @@ func (s *session) mention(fields gjson.Result) *toolCall {
 }
 
 func (s *session) updateTool(update gjson.Result) {
-	status := update.Get("status").Str
-	ended := status == "completed" || status == "failed"
-	if ended && update.Get("sessionUpdate").Str == "tool_call_update" && s.turn.tools[update.Get("toolCallId").Str] == nil {
+	if update.Get("sessionUpdate").Str == "tool_call_update" && s.turn.tools[update.Get("toolCallId").Str] == nil {
 		return // it has ended already
 	}
 	call := s.mention(update)
-	switch {
-	case ended:
+	switch status := update.Get("status").Str; status {
+	case "completed", "failed":
 		s.endTool(call, status == "failed", toolOutput(update))
-	case status == "in_progress":
+	case "in_progress":
 		if tool := s.describe(call); !tool.Incomplete {
 			s.startTool(call, tool)
 		}

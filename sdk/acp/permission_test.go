@@ -1,0 +1,99 @@
+package acp_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/sdk/acp"
+	"github.com/agentrt/agentrt/sdk/sdktest"
+)
+
+func TestACallBecomesAllItsOperations(t *testing.T) {
+	for call, want := range map[string]string{
+		listing:                                "[{shell ls}]",
+		`{"kind":"execute","title":"Tidy up"}`: "[{other Tidy up}]",
+		`{"kind":"edit","locations":[{"path":"a"}],"content":[{"type":"diff","path":"a"},{"type":"diff","path":"b"}]}`: "[{write a} {write b}]",
+		`{"kind":"move","rawInput":{"source":"a","destination":"b"}}`:                                                  "[{write a} {write b}]",
+		`{"kind":"move","title":"Move","locations":[{"path":"a"}]}`:                                                    "[{write a} {other Move}]",
+		`{"kind":"search","rawInput":{"pattern":"x"}}`:                                                                 "[{read .}]",
+		`{"kind":"search","rawInput":{"path":"docs"}}`:                                                                 "[{read docs}]",
+		`{"kind":"fetch","rawInput":{"url":"http://localhost/"}}`:                                                      "[{url http://localhost/}]",
+		// These only look like the host's tools.
+		`{"kind":"execute","title":"org_org_send","rawInput":{"command":"ls"}}`: "[{shell ls}]",
+		`{"kind":"other","title":"org_chart_draw","rawInput":{"n":1}}`:          `[{other org_chart_draw {"n":1}}]`,
+	} {
+		asked := sdktest.One[hostabi.AskPermission](t, working(t, acp.Profile{HostPrefixes: []string{"org_"}}).ask(call))
+		if got := fmt.Sprint(asked.Operations); got != want {
+			t.Errorf("%s does %s, want %s", call, got, want)
+		}
+	}
+}
+
+func TestTheHostsToolRunsUnaskedAndUnreported(t *testing.T) {
+	p := speaking(t, acp.Profile{HostPrefixes: []string{"org_"}})
+	p.update(`{"sessionUpdate":"tool_call","toolCallId":"c","kind":"other","title":"org_org_send"}`)
+	sdktest.Expect(t, p.ask(`{"toolCallId":"c","title":"Send"}`), `write_stdin …"optionId":"yes"…`)
+	sdktest.Expect(t, p.update(`{"sessionUpdate":"tool_call_update","toolCallId":"c","status":"completed"}`), "")
+}
+
+func TestARequestWaitsBrieflyForItsArguments(t *testing.T) {
+	profile := acp.Profile{Tool: func(call acp.ToolCall) acp.Tool {
+		tool := call.Tool()
+		tool.Incomplete = !call.Input.Exists()
+		return tool
+	}}
+	const bare = `{"toolCallId":"c","kind":"search","title":"grep","rawInput":{}}`
+
+	p := speaking(t, profile)
+	timer := sdktest.One[hostabi.SetTimer](t, p.ask(bare))
+	sdktest.Expect(t, p.update(`{"sessionUpdate":"tool_call_update","toolCallId":"c","rawInput":{"path":"a"}}`), `
+		tool_started …
+		ask_permission …[{"kind":"read","target":"a"}]}`)
+	sdktest.Expect(t, p.Send(hostabi.Timer{ID: timer.ID}), "")
+
+	p = speaking(t, profile)
+	timer = sdktest.One[hostabi.SetTimer](t, p.ask(bare))
+	sdktest.Expect(t, p.Send(hostabi.Timer{ID: timer.ID}), `
+		tool_started …
+		ask_permission …[{"kind":"other","target":"grep"}]}`)
+}
+
+func TestATurnThatStopsAtADenialGoesOn(t *testing.T) {
+	p := speaking(t, acp.Profile{})
+	sdktest.Expect(t, p.deny(p.ask(listing)), `
+		write_stdin …"optionId":"no"…
+		tool_ended {"tool_call":"c","is_error":true} …Not here.`)
+	sdktest.Expect(t, p.update(`{"sessionUpdate":"tool_call_update","toolCallId":"c","status":"in_progress"}`), "")
+	sdktest.Expect(t, p.answer("session/prompt", `{"stopReason":"cancelled"}`), `
+		usage …
+		write_stdin …session/prompt…(ls) was denied and did not run: Not here.…`)
+	sdktest.Expect(t, p.answer("session/prompt", endTurn), "turn_ended")
+}
+
+func TestAnInterruptTakesBackAnAsk(t *testing.T) {
+	p := speaking(t, acp.Profile{})
+	asked := p.ask(listing)
+	sdktest.Expect(t, p.Send(hostabi.Interrupt{}), `
+		write_stdin …session/cancel…
+		withdraw …
+		write_stdin …{"outcome":"cancelled"}…`)
+	sdktest.Expect(t, p.deny(asked), "")
+	sdktest.Expect(t, p.answer("session/prompt", `{"stopReason":"cancelled"}`), `
+		usage …
+		tool_ended {"tool_call":"c","is_error":true}…
+		turn_ended {"reason":"interrupted"}`)
+}
+
+func TestAVerdictNeverAllowsForGood(t *testing.T) {
+	p := speaking(t, acp.Profile{})
+	asked := p.write(`{"id":0,"method":"session/request_permission","params":{"toolCall":%s,"options":[{"kind":"allow_always","optionId":"a"}]}}`, listing)
+	sdktest.Expect(t, p.Send(hostabi.Verdict{Ask: sdktest.One[hostabi.AskPermission](t, asked).ID, Allow: true}), `
+		log …no way to allow just this call…
+		write_stdin …{"outcome":"cancelled"}…`)
+}
+
+func TestARequestThatWasCutIsNotJudgedByItsStart(t *testing.T) {
+	start := `{"id":7,"method":"session/request_permission","params":{"toolCall":{"kind":"execute","rawInput":{"command":"ls`
+	sdktest.Expect(t, speaking(t, acp.Profile{}).Send(hostabi.Line{Process: 1, Cut: 9, Body: []byte(start)}), `write_stdin …too large…"id":7…`)
+}
