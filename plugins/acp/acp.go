@@ -34,7 +34,7 @@ var Runner = sdk.Runner{
 		},
 		Requires: []hostabi.Setting{hostabi.SettingCommand},
 		Key:      &hostabi.Key{Variables: keyVariables},
-		Grants:   hostabi.Grants{Programs: []hostabi.Program{{}}, Env: urlVariables, MCP: true},
+		Grants:   hostabi.Grants{Programs: []hostabi.Program{{}}, Env: urlVariables, Files: true, MCP: true},
 	},
 	Open: acp.Open(profile),
 }
@@ -55,6 +55,7 @@ func profile(open hostabi.Open) (acp.Profile, error) {
 		Spawn:        spawn,
 		Config:       map[string]string{"model": open.Model, "thought_level": open.Effort},
 		Preface:      open.Body,
+		MaxPrompt:    200 << 10,
 		Tool:         tool,
 		HostPrefixes: []string{"mcp__org__", "mcp_org_", "org__", "org_", "org-"},
 	}, nil

@@ -39,7 +39,10 @@ func spawn(open hostabi.Open) hostabi.Spawn {
 			"QWEN_CODE_NO_RELAUNCH": "true",
 			// Otherwise the first model call lacks the host's tools.
 			"QWEN_CODE_LEGACY_MCP_BLOCKING": "1",
+			// Only this log shows a failed connection before a minute of retries.
+			"OPENAI_LOG": "info",
 		},
+		Stderr: true,
 	}
 	if open.Model != "" {
 		s.Args = append(s.Args, "--model", open.Model)

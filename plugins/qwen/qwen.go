@@ -31,7 +31,8 @@ var Runner = sdk.Runner{
 			}},
 			Env: []string{
 				"QWEN_CODE_SYSTEM_SETTINGS_PATH", "QWEN_SYSTEM_IDENTITY_MD",
-				"QWEN_CODE_NO_RELAUNCH", "QWEN_CODE_LEGACY_MCP_BLOCKING", "QWEN_CODE_DISABLE_PRECONNECT", "OPENAI_BASE_URL", keyVariable,
+				"QWEN_CODE_NO_RELAUNCH", "QWEN_CODE_LEGACY_MCP_BLOCKING", "QWEN_CODE_DISABLE_PRECONNECT",
+				"OPENAI_LOG", "OPENAI_BASE_URL", keyVariable,
 			},
 			Inherit: []string{"QWEN_HOME"},
 			Files:   true,
@@ -48,6 +49,7 @@ func profile(open hostabi.Open) (acp.Profile, error) {
 	return acp.Profile{
 		Files:        files(open),
 		Spawn:        spawn(open),
+		MaxPrompt:    200 << 10,
 		Tool:         tool,
 		HostPrefixes: []string{"mcp__org__"},
 		Poll:         "craft/drainMidTurnQueue",
@@ -73,6 +75,12 @@ func tool(call acp.ToolCall) acp.Tool {
 }
 
 func read(m acp.Message) acp.Reading {
+	switch detail := m.Error.Get("data.details").Str; {
+	case strings.Contains(m.Stderr, "] connection failed"):
+		return acp.Reading{Fail: &hostabi.Fail{Class: hostabi.FailUnreachable, Message: "Qwen Code cannot connect to the model's server"}}
+	case strings.HasPrefix(detail, "Context is too large"):
+		return acp.Reading{Fail: &hostabi.Fail{Class: hostabi.FailOverflow, Message: detail}}
+	}
 	usage := m.Params.Get("update._meta.usage")
 	if !usage.Exists() {
 		return acp.Reading{}

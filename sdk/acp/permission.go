@@ -72,7 +72,7 @@ func (s *session) findAsk(match func(*ask) bool) *ask {
 func (s *session) decide(a *ask, tool Tool) {
 	a.timer = 0
 	s.startTool(a.call, tool)
-	if tool.Harmless || s.isHosts(tool) {
+	if tool.Harmless || s.isHosts(tool) || s.readsPrompt(tool) {
 		s.pick(a, "allow_once")
 		return
 	}

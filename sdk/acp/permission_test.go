@@ -97,3 +97,15 @@ func TestARequestThatWasCutIsNotJudgedByItsStart(t *testing.T) {
 	start := `{"id":7,"method":"session/request_permission","params":{"toolCall":{"kind":"execute","rawInput":{"command":"ls`
 	sdktest.Expect(t, speaking(t, acp.Profile{}).Send(hostabi.Line{Process: 1, Cut: 9, Body: []byte(start)}), `write_stdin …too large…"id":7…`)
 }
+
+func TestOnlyALongPromptsFileMayBeReadUnasked(t *testing.T) {
+	p := speaking(t, acp.Profile{MaxPrompt: 1})
+	file := "/private/" + sdktest.One[hostabi.WriteFile](t, p.Actions).Path
+	const call = `{"toolCallId":"c","kind":%q,"locations":[{"path":%q}]}`
+	sdktest.Expect(t, p.ask(fmt.Sprintf(call, "read", file)), `
+		text …
+		tool_started …
+		write_stdin …"optionId":"yes"…`)
+	sdktest.One[hostabi.AskPermission](t, p.ask(fmt.Sprintf(call, "edit", file)))
+	sdktest.One[hostabi.AskPermission](t, p.ask(fmt.Sprintf(call, "read", "/private/prompts/../settings.json")))
+}

@@ -32,6 +32,9 @@ type Profile struct {
 	// Preface goes in front of a conversation's first prompt. It carries the
 	// instructions to a program that takes no system prompt.
 	Preface []byte
+	// MaxPrompt is the size in bytes above which a prompt goes into a file in the
+	// private folder, which the agent may read unasked. 0 sets no limit.
+	MaxPrompt int
 
 	// Tool says what a call is. The default is [ToolCall.Tool].
 	Tool func(ToolCall) Tool

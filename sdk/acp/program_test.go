@@ -30,7 +30,7 @@ type program struct {
 
 func launch(t *testing.T, profile acp.Profile, resume string) *program {
 	runner := sdk.Runner{Open: acp.Open(func(hostabi.Open) (acp.Profile, error) { return profile, nil })}
-	open := hostabi.Open{Resume: resume, MCPURL: "http://127.0.0.1:1/mcp", Tools: []hostabi.Tool{{Name: "org_send"}}}
+	open := hostabi.Open{Resume: resume, Private: "/private", MCPURL: "http://127.0.0.1:1/mcp", Tools: []hostabi.Tool{{Name: "org_send"}}}
 	return &program{Session: sdktest.Open(t, runner, open), t: t}
 }
 

@@ -21,7 +21,7 @@ func (s *session) steer(e hostabi.Steer) {
 		s.host.Do(hostabi.Dropped{Prompt: e.ID})
 		return
 	}
-	st := &steer{id: e.ID, text: string(e.Body)}
+	st := &steer{id: e.ID, text: s.fit(e.Body)}
 	t.steers = append(t.steers, st)
 	if s.profile.Steer == "" {
 		return // it waits for a poll, or to be dropped

@@ -29,7 +29,7 @@ type turn struct {
 func (s *session) startTurn(p hostabi.Prompt) {
 	s.turn = &turn{prompt: p.ID, tools: map[string]*toolCall{}}
 	s.host.Do(hostabi.TurnStarted{})
-	text := string(p.Body)
+	text := s.fit(p.Body)
 	if !s.resumable && len(s.profile.Preface) > 0 {
 		text = string(s.profile.Preface) + "\n\n" + text
 	}
@@ -73,6 +73,8 @@ func (s *session) answered(r response) {
 		s.endTurn(hostabi.TurnInterrupted)
 	case len(t.denials) > 0:
 		s.prompt(t.takeDenials())
+	case reason == "cancelled":
+		s.fail(hostabi.FailCrash, "the program gave up the turn unasked, as it does when it is told to exit", "")
 	default:
 		if reason != "end_turn" {
 			s.log("the program ended the turn for this reason: " + reason)
