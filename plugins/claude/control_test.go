@@ -48,6 +48,14 @@ func TestASearchOfTheHomeFolderIsNotTakenForOneOfTheWorkspace(t *testing.T) {
 	working(t, hostabi.Open{}).expect(`write_stdin …"behavior":"deny"…`, canUse("Grep", `{"path":"~/.ssh"}`))
 }
 
+func TestTheAgentMayReadTheSavedOutputOfItsOwnConversation(t *testing.T) {
+	c := working(t, hostabi.Open{})
+	c.expect(`write_stdin …"behavior":"allow"…`, canUse("Read", `{"file_path":"/h/.claude/projects/w/S/tool-results/a.txt"}`))
+	for _, path := range []string{"other/tool-results/a.txt", "S/tool-results/..", "S/tool-results/../../other.jsonl"} {
+		c.expect(`ask_permission …`, canUse("Grep", `{"path":"/h/.claude/projects/w/`+path+`"}`))
+	}
+}
+
 func TestACancelledRequestIsWithdrawnAndItsAnswerIgnored(t *testing.T) {
 	c := working(t, hostabi.Open{})
 	permission := sdktest.One[hostabi.AskPermission](t, c.prints(canUse("Bash", `{"command":"ls"}`)))

@@ -14,6 +14,14 @@ const (
 	tokenVariable     = "CLAUDE_CODE_OAUTH_TOKEN"
 	baseURLVariable   = "ANTHROPIC_BASE_URL"
 	maxOutputVariable = "CLAUDE_CODE_MAX_OUTPUT_TOKENS"
+	preludeVariable   = "CLAUDE_ENV_FILE"
+)
+
+// The CLI runs prelude before each of the agent's commands. With these variables
+// a command could call the model at the user's expense, uncounted.
+const (
+	preludeFile = "prelude.sh"
+	prelude     = "unset " + keyVariable + " " + tokenVariable + " " + baseURLVariable + "\n"
 )
 
 // fixedEnv is the same for every session.
@@ -39,7 +47,7 @@ var fixedEnv = map[string]string{
 }
 
 func grantedVariables() []string {
-	return append(slices.Sorted(maps.Keys(fixedEnv)), keyVariable, tokenVariable, baseURLVariable, maxOutputVariable)
+	return append(slices.Sorted(maps.Keys(fixedEnv)), keyVariable, tokenVariable, baseURLVariable, maxOutputVariable, preludeVariable)
 }
 
 // settings outrank the user's own. They send every tool call to the host, and
@@ -59,6 +67,15 @@ const projectNotes = "\n\nIf the workspace has a CLAUDE.md or AGENTS.md, read it
 // usesLogin reports whether the CLI signs in as the user set it up to.
 func usesLogin(o hostabi.Open) bool { return !o.HasKey && o.BaseURL == "" }
 
+func privatePath(o hostabi.Open, name string) string { return o.Private + separator(o) + name }
+
+func separator(o hostabi.Open) string {
+	if o.OS == "windows" {
+		return `\`
+	}
+	return "/"
+}
+
 func spawn(id int, o hostabi.Open) hostabi.Spawn {
 	s := hostabi.Spawn{
 		ID: id, Args: arguments(o), Env: maps.Clone(fixedEnv),
@@ -68,6 +85,7 @@ func spawn(id int, o hostabi.Open) hostabi.Spawn {
 			`{"type":"stream_event","event":{"type":"message_stop"`,
 		},
 	}
+	s.Env[preludeVariable] = privatePath(o, preludeFile)
 	switch {
 	case o.HasKey:
 		s.Secrets = map[string]string{keyVariable: hostabi.SecretAPIKey}

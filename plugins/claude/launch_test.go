@@ -50,6 +50,14 @@ func TestTheUsersSettingsCannotRedirectAKey(t *testing.T) {
 	}
 }
 
+func TestTheAgentsCommandsLoseTheKey(t *testing.T) {
+	open := hostabi.Open{HasKey: true, OS: "windows", Private: `C:\p`}
+	file := sdktest.One[hostabi.WriteFile](t, start(t, open).Actions)
+	if got := spawned(t, open).Env["CLAUDE_ENV_FILE"]; got != `C:\p\`+file.Path || !strings.HasPrefix(string(file.Body), "unset ANTHROPIC_API_KEY ") {
+		t.Errorf("commands start with %s, and %s holds %q", got, file.Path, file.Body)
+	}
+}
+
 func TestSettingsReachTheProgram(t *testing.T) {
 	spawn := spawned(t, hostabi.Open{Model: "opus", Effort: "low", MaxOutput: 777, Resume: "S"})
 	for _, want := range []string{"--model=opus", "--effort=low", "--resume=S"} {

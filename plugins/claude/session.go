@@ -47,6 +47,7 @@ type session struct {
 
 func open(host *sdk.Host, o hostabi.Open) sdk.Session {
 	s := &session{host: host, open: o, process: host.NewID(), token: o.Resume, tools: map[string]bool{}, meter: meter{host: host}}
+	host.Do(hostabi.WriteFile{Path: preludeFile, Body: []byte(prelude)})
 	host.Do(spawn(s.process, o))
 	s.handshake = s.request(sdk.Object{
 		"subtype": "initialize", "appendSystemPrompt": string(o.Body) + projectNotes, "sdkMcpServers": []string{serverName},

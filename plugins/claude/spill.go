@@ -19,21 +19,17 @@ const (
 func (s *session) spill(uuid string, text []byte) []byte {
 	s.host.Do(hostabi.WriteFile{Path: spillPrefix + uuid, Body: text})
 	return []byte("This message has " + strconv.Itoa(len(text)) + " bytes, too many to show. It is in the file\n" +
-		s.spillPath() + uuid + "\nRead that in parts. If its lines are too long for Read, Grep with -o for .{1,400} " +
+		privatePath(s.open, spillPrefix+uuid) + "\nRead that in parts. If its lines are too long for Read, Grep with -o for .{1,400} " +
 		"pages through them. It begins:\n\n" + strings.ToValidUTF8(string(text[:excerptSize]), ""))
 }
 
-// spillPath is the path of such a file, up to its uuid.
-func (s *session) spillPath() string {
-	if s.open.OS == "windows" {
-		return s.open.Private + `\` + spillPrefix
-	}
-	return s.open.Private + "/" + spillPrefix
-}
-
-// readsSpill reports whether op only reads a message that this or an earlier
-// session spilled. That is the agent's own mail, which no policy withholds.
+// readsSpill reports whether op only reads what was too long to show the agent:
+// a message, or a tool's output that the CLI saved with the conversation. Both
+// lie outside the workspace, where the policy would withhold them.
 func (s *session) readsSpill(op hostabi.Operation) bool {
-	uuid, inside := strings.CutPrefix(op.Target, s.spillPath())
-	return op.Kind == hostabi.OpRead && inside && strings.Trim(uuid, "0123456789abcdef-") == ""
+	name, found := strings.CutPrefix(op.Target, privatePath(s.open, spillPrefix))
+	if sep := separator(s.open); !found && s.token != "" {
+		_, name, found = strings.Cut(op.Target, sep+s.token+sep+"tool-results"+sep)
+	}
+	return op.Kind == hostabi.OpRead && found && !strings.ContainsAny(name, `/\`) && !strings.Contains(name, "..")
 }
