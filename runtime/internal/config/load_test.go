@@ -67,7 +67,7 @@ model = "small"
 effort = "low"
 tools = ["mcp:tracker"]
 workspace = { path = "src", mode = "Scratch" }
-limits = { max_concurrent = 2, max_calls = 9, max_hops = 0, stall = "90s", tool_stall = "1h 30m", drain = "5s" }
+limits = { max_concurrent = 2, max_calls = 9, max_hops = 0, max_respawns = 3, stall = "90s", tool_stall = "1h 30m", drain = "5s" }
 policy = { read = ["./src/"], write = [], shell = "deny", shell_allow = ["go test *"], shell_deny = ["rm *"] }
 
 [providers.local]
@@ -111,11 +111,12 @@ model = "own"
 	at := func(line int) config.Place { return config.Place{File: file, Line: line} }
 	local := &config.Provider{
 		Name: "local", Runner: runners[0], Place: at(11), BaseURL: "http://127.0.0.1:11434/v1", APIKeyEnv: "MY_KEY",
+		Model: "small", Effort: "high",
 		ContextWindow: 128_000, MaxOutput: 8_192,
 		Price:   &config.Price{Input: 3e9, Output: 15e9, CacheRead: 3e8, CacheWrite: 3e9},
 		Options: json.RawMessage(`{"dialect":"chat","seed":9007199254740993,"stop":["END"],"stream":true}`),
 	}
-	cli := &config.Provider{Name: "cli", Runner: runners[1], Place: at(21), Command: []string{filepath.Join(dir, "bin", "cli"), "--flag", ""}, Script: script}
+	cli := &config.Provider{Name: "cli", Runner: runners[1], Place: at(21), Model: "large", Command: []string{filepath.Join(dir, "bin", "cli"), "--flag", ""}, Script: script}
 	tracker := &config.MCPServer{Name: "tracker", Place: at(27), Command: []string{"tracker", "./data"}, Env: map[string]string{"REGION": "eu"}, EnvFrom: []string{"TRACKER_TOKEN"}}
 	docs := &config.MCPServer{Name: "docs", Place: at(32), URL: "https://docs.example/mcp?v=1", Headers: map[string]string{"X-Team": "core"}, HeadersEnv: map[string]string{"Authorization": "DOCS_AUTH"}}
 	rules := policy.Rules{Read: []string{"src/**"}, Write: []string{}, Shell: policy.Deny, ShellAllow: []string{"go test *"}, ShellDeny: []string{"rm *"}}
@@ -123,11 +124,11 @@ model = "own"
 	devRules.Write = []string{`app/\[id\]/**`}
 
 	org := load(t, file)
-	org.Warnings = nil
+	org.Warnings, org.Written = nil, nil
 	expect(t, org, &config.Org{
 		File: file, Name: "release", Goal: "Ship it.",
 		Workspace: config.Workspace{Path: filepath.Join(dir, "src"), Mode: config.Scratch},
-		Limits:    config.Limits{MaxConcurrent: 2, MaxCalls: 9, Stall: 90 * time.Second, ToolStall: 90 * time.Minute, Drain: 5 * time.Second},
+		Limits:    config.Limits{MaxConcurrent: 2, MaxCalls: 9, MaxRespawns: 3, Stall: 90 * time.Second, ToolStall: 90 * time.Minute, Drain: 5 * time.Second},
 		Roles: []*config.Role{
 			{ID: "Lead", Place: at(45), Instructions: "Plan.", Provider: local, Model: "own", Effort: "high", Policy: rules, MCP: []*config.MCPServer{tracker}},
 			{ID: "dev", Place: at(37), Title: "Developer", ReportsTo: "Lead", Instructions: "Write code.\nTest it.", Provider: cli, Model: "large", Policy: devRules, MCP: []*config.MCPServer{docs, tracker}},

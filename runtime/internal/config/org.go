@@ -73,9 +73,6 @@ type Role struct {
 	Policy        policy.Rules
 	// MCP are the outside servers whose tools the role gets.
 	MCP []*MCPServer
-
-	// restricted are the kinds of operation that Policy does not leave free.
-	restricted []hostabi.OperationKind
 }
 
 // A Provider is a runner with its settings. A bare runner key makes one that is

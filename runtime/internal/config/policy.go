@@ -49,6 +49,12 @@ func (p policySettings) rules() policy.Rules {
 	}
 }
 
+// settingsOf is the inverse of rules, as far as restrictions go.
+func settingsOf(r policy.Rules) (p policySettings) {
+	p.read.value, p.write.value, p.shell.value, p.shellDeny.value = r.Read, r.Write, r.Shell, r.ShellDeny
+	return p
+}
+
 func readDecision(v *tomlfile.Value) policy.Decision {
 	return oneOf(v, policy.Ask, policy.Allow, policy.Ask, policy.Deny)
 }
@@ -57,7 +63,7 @@ func readShellPatterns(list *tomlfile.Value) []string {
 	return each(list, func(v *tomlfile.Value) string {
 		pattern := v.Word("")
 		if err := policy.CheckPattern(pattern); err != nil && v.OK() {
-			v.Fail(fmt.Sprintf("the pattern %q in %s could never match: %v", pattern, v.Name(), err), `write one command for each pattern, such as "go test *"`)
+			v.Fail(fmt.Sprintf("the pattern %q in %s could never match", pattern, v.Name()), err.Error())
 		}
 		return pattern
 	})

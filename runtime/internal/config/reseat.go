@@ -53,8 +53,8 @@ func (o *Org) misfit(was, moved *Role) string {
 	guards := func(r hostabi.Runner, kind hostabi.OperationKind) bool {
 		return r.Kind == hostabi.KindAPI || slices.Contains(r.Guards, kind)
 	}
-	for _, kind := range was.restricted {
-		if guards(was.Provider.Runner, kind) && !guards(runner, kind) {
+	for _, r := range settingsOf(was.Policy).restrictions() {
+		if kind := r.kind; guards(was.Provider.Runner, kind) && !guards(runner, kind) {
 			return operations[kind] + " without asking, so the role's policy would not hold"
 		}
 	}

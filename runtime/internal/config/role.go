@@ -34,9 +34,6 @@ func (l *loader) readRole(t *tomlfile.Value, defaults settings) *roleEntry {
 	r.Instructions = l.readInstructions(t.Get("instructions"), t.Get("instructions_file"))
 	r.settings = l.readSettings(askInheritable(t), defaults)
 	r.Policy, r.MCP = r.policy.rules(), r.tools.value
-	for _, restriction := range r.policy.restrictions() {
-		r.restricted = append(r.restricted, restriction.kind)
-	}
 	refuseWrittenKey(t)
 	return r
 }

@@ -73,7 +73,8 @@ func (in Reload) decide(d *decision) error {
 
 // change adopts an edited org file.
 func (d *decision) change(spec Spec) {
-	if reflect.DeepEqual(spec, d.spec()) {
+	// The same file can come to other seats, once a plugin has changed.
+	if spec.Revision == d.Revision && reflect.DeepEqual(spec.Roles, d.spec().Roles) {
 		return
 	}
 	d.emit(nil, &orgChanged{Changes: d.Changes(spec), Org: spec})
@@ -99,7 +100,7 @@ func (d *decision) dismiss(r *Role) {
 }
 
 type orgChanged struct {
-	Changes []Change `json:"changes"`
+	Changes []Change `json:"changes,omitempty"`
 	Org     Spec     `json:"org"`
 }
 

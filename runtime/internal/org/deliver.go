@@ -1,6 +1,11 @@
 package org
 
-import "github.com/agentrt/agentrt/hostabi"
+import (
+	"slices"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/org/mail"
+)
 
 // prompt starts a turn, or takes up one that was cut off, with all that waits.
 func (d *decision) prompt(r *Role) {
@@ -77,4 +82,34 @@ type promptDropped struct {
 func (e *promptDropped) apply(_ *State, r *Role) {
 	r.Mail.Return(e.Uncertain)
 	r.Turn.Deaf = true
+}
+
+// unhear returns to the mailbox all but the first of what the turn has heard.
+func (r *Role) unhear(first int) {
+	if r.Turn == nil {
+		return
+	}
+	first = min(first, len(r.Turn.Heard))
+	for _, m := range slices.Backward(r.Turn.Heard[first:]) {
+		if (m.Kind != mail.Task || m.ID == r.Task) && !r.Mail.Has(m.ID) {
+			r.Mail.PutFirst(m)
+		}
+	}
+	r.Turn.Heard = r.Turn.Heard[:first]
+}
+
+// startOver prepares for an agent without tools, which cannot be briefed on work
+// in progress, and has to be given it again.
+func (r *Role) startOver() {
+	r.unhear(0)
+	r.Turn = nil
+	r.forget("")
+	for _, m := range slices.Clone(r.Mail.Waiting) {
+		if m.Kind == mail.Note || m.Kind == mail.Briefing {
+			r.Mail.Remove(m.ID)
+		}
+	}
+	if r.Task != "" && !r.Mail.Has(r.Task) {
+		r.Mail.Put(mail.Message{ID: r.Task, Kind: mail.Task})
+	}
 }

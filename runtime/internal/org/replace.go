@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/agentrt/agentrt/hostabi"
@@ -233,18 +232,15 @@ type replacementFailed struct{ Failure }
 func (*replacementFailed) apply(s *State, r *Role) {
 	p := r.Replacement
 	// What only the new agent heard is owed to the old one.
-	if r.Turn != nil {
-		kept := min(p.Heard, len(r.Turn.Heard))
-		r.Mail.PutFirst(slices.DeleteFunc(slices.Clone(r.Turn.Heard[kept:]), func(m mail.Message) bool {
-			return m.Kind == mail.Task && (m.ID != r.Task || r.Mail.Has(m.ID))
-		})...)
-		r.Turn.Heard = r.Turn.Heard[:kept]
-	}
+	r.unhear(p.Heard)
 	r.Mail.Remove(successorNote)
-	if p.OldConversation.Begun {
-		r.Mail.Remove(string(mail.Briefing))
+	// An agent without tools was given again what the old conversation holds.
+	if !r.Toolless {
+		if r.Conversation = p.OldConversation; r.Conversation.Begun {
+			r.Mail.Remove(string(mail.Briefing))
+		}
 	}
-	r.Chosen, r.Conversation, r.Replacement = p.OldChoice, p.OldConversation, nil
+	r.Chosen, r.Replacement = p.OldChoice, nil
 	s.detach(r, Parked)
 	r.succeed()
 }

@@ -121,7 +121,13 @@ func (r *Role) nextSeat() Seat {
 	return r.Assigned
 }
 
-func (r *Role) reseat() { r.Seat, r.Outdated = r.nextSeat(), false }
+// reseat is for a role that has no session.
+func (r *Role) reseat() {
+	hadTools := !r.Toolless
+	if r.Seat, r.Outdated = r.nextSeat(), false; hadTools && r.Toolless {
+		r.startOver()
+	}
+}
 
 // deadline is the first time that the role waits for, or zero.
 func (r *Role) deadline() time.Time {

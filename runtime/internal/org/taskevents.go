@@ -1,6 +1,8 @@
 package org
 
 import (
+	"strings"
+
 	"github.com/agentrt/agentrt/runtime/internal/org/mail"
 	"github.com/agentrt/agentrt/runtime/internal/org/task"
 	"github.com/agentrt/agentrt/runtime/internal/prompt"
@@ -117,7 +119,7 @@ func (e *taskReassigned) apply(s *State, r *Role) {
 	s.Tasks.Move(t, task.Pending)
 	t.Assignee, t.Result = e.Assignee, ""
 	if e.Reason != "" {
-		t.Brief += "\n\nReassigned by " + r.ID + ": " + e.Reason
+		t.Brief = strings.TrimSpace(t.Brief + "\n\nReassigned by " + r.ID + ": " + e.Reason)
 	}
 	s.hold(t)
 }

@@ -116,7 +116,7 @@ func (d *decision) complete(r *Role, args completeArgs) (string, error) {
 	outcome := RunState(strings.ToLower(string(args.Outcome)))
 	switch {
 	case r != d.lead():
-		return "", fmt.Errorf("only the lead, %s, can end the run", d.lead().ID)
+		return "", fmt.Errorf("only the lead (role %s) can end the run", d.lead().ID)
 	case !outcome.Ended():
 		return "", errors.New(`outcome must be "achieved", "partial" or "failed"`)
 	case outcome == Achieved && d.Tasks.OpenCount() > 0:

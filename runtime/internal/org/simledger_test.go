@@ -1,0 +1,69 @@
+package org
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// A ledger is what the simulation knows from outside the core: what was promised to
+// senders, and what conversations really hold.
+type ledger struct {
+	// unheard has the recipient of each accepted message that no conversation holds.
+	unheard map[string]string
+	// held has each item that each conversation holds.
+	held map[string]bool
+	// latest is the number of the last new message on each route.
+	latest map[string]int
+	done   map[string]bool
+	// approvals counts those that are not yet used.
+	approvals int
+}
+
+func newLedger() ledger {
+	return ledger{unheard: map[string]string{}, held: map[string]bool{}, latest: map[string]int{}, done: map[string]bool{}}
+}
+
+func (l *ledger) note(s *State, records []Record) {
+	for _, record := range records {
+		switch e := record.event.(type) {
+		case *messageSent:
+			if e.To != operator {
+				l.unheard[e.ID] = e.To
+			}
+		case *taskStarted:
+			ensure(!l.done[e.Task], "%s starts again after it was done", e.Task)
+		case *taskDone:
+			ensure(!l.done[e.Task], "%s is done twice", e.Task)
+			l.done[e.Task] = true
+		}
+	}
+	for id, to := range l.unheard {
+		ensure(s.Role(to).Mail.Has(id), "%s was accepted for %s, and is lost", id, to)
+	}
+}
+
+// heard reads a prompt as a model would, by the lines that begin with a bracket.
+func (l *ledger) heard(a *agent, prompt string) {
+	for item := range strings.SplitSeq("\n\n"+prompt, "\n\n[") {
+		header, _, _ := strings.Cut(item, "]")
+		words := strings.Fields(header)
+		if header != "agentrt goal" && (len(words) != 4 || words[0] != "mail") {
+			continue
+		}
+		ensure(!strings.Contains(item, "\n["), "an agent's text begins a line of a prompt:\n%s", item)
+
+		key := fmt.Sprint(a.Role, a.Conversation.Number, header)
+		admitted := a.Seat.Memory != MemoryHost && strings.Contains(item, "\n(This may be a repeat")
+		ensure(!l.held[key] || admitted, "%s hears [%s] twice", a.Role, header)
+		l.held[key] = true
+
+		if id := words[1]; l.unheard[id] != "" {
+			ensure(l.unheard[id] == a.Role, "%s reaches %s", id, a.Role)
+			delete(l.unheard, id)
+			route, number := words[3]+">"+a.Role, must(strconv.Atoi(id[1:]))
+			ensure(number > l.latest[route], "%s arrives out of order", id)
+			l.latest[route] = number
+		}
+	}
+}

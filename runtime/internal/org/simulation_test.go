@@ -1,0 +1,280 @@
+package org
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/org/spend"
+)
+
+var (
+	seeds     = flag.Uint64("seeds", 400, "how many runs to simulate")
+	firstSeed = flag.Uint64("seed", 1, "the seed of the first")
+)
+
+// TestSimulatedRunsKeepEveryInvariant drives the core with random agents,
+// operators, crashes, clock jumps and stale inputs. Then the agents turn diligent,
+// and the run must reach an outcome.
+func TestSimulatedRunsKeepEveryInvariant(t *testing.T) {
+	var next atomic.Uint64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for n := next.Add(1); n <= *seeds && !t.Failed(); n = next.Add(1) {
+				simulate(t, *firstSeed+n-1)
+			}
+		})
+	}
+	workers.Wait()
+}
+
+type simulation struct {
+	*world
+	*rand.Rand
+	spec   Spec
+	agents []*agent
+	// gone are sessions that have ended, from which stale inputs come.
+	gone []Origin
+	vets []Vet
+	// diligent agents finish their work, and nothing goes wrong any more.
+	diligent bool
+	ledger
+}
+
+func simulate(t *testing.T, seed uint64) {
+	s := &simulation{world: newWorld(), Rand: rand.New(rand.NewPCG(seed, 0)), ledger: newLedger()}
+	defer func() {
+		cause := recover()
+		if cause == nil {
+			return
+		}
+		if _, ok := cause.(violation); !ok {
+			cause = fmt.Sprintf("%v\n%s", cause, debug.Stack())
+		}
+		var tail []string
+		for _, line := range s.journal[max(0, len(s.journal)-40):] {
+			tail = append(tail, describeEvent(line))
+		}
+		t.Errorf("seed %d: %v\nafter:\n%s\nrun it alone with: -run Simulated -seeds 1 -seed %d", seed, cause, strings.Join(tail, "\n"), seed)
+	}()
+
+	s.spec = s.randomSpec()
+	s.input(Start{Run: "r", Goal: "the goal", Workspace: "/w", Spec: s.spec})
+	steps := 20 + s.IntN(100)
+	if seed%40 == 0 {
+		steps = 1500
+	}
+	for ; steps > 0 && !s.state.State.Ended(); steps-- {
+		s.disturb()
+	}
+	s.diligent = true
+	for steps = 0; !s.state.State.Ended(); steps++ {
+		ensure(steps < 20_000, "the run does not end")
+		s.cooperate()
+	}
+	s.checkFullReplay()
+}
+
+func (s *simulation) chance(percent int) bool { return s.IntN(100) < percent }
+
+func pick[T any](s *simulation, items ...T) T { return items[s.IntN(len(items))] }
+
+func (s *simulation) randomSeat(toolless bool) Seat {
+	seat := pick(s,
+		Seat{Provider: "api", Runner: "api", Memory: MemoryHost, Steers: true, Price: &spend.Price{Input: 3e9, Output: 15e9}},
+		Seat{Provider: "api2", Runner: "api", Memory: MemoryHost, Steers: true, Window: 8000},
+		Seat{Provider: "cli", Runner: "cli", Memory: MemoryProvider, Steers: true},
+		Seat{Provider: "deaf", Runner: "deaf", Memory: MemoryProvider},
+		Seat{Provider: "once", Runner: "once", Memory: MemoryNone},
+	)
+	if toolless && s.chance(15) {
+		seat = Seat{Provider: "script", Runner: "script", Memory: MemoryNone, Toolless: true}
+	}
+	return seat
+}
+
+func (s *simulation) randomSpec() Spec {
+	revision := fmt.Sprint(s.Uint32())
+	spec := Spec{
+		Name: "sim", Revision: revision, Written: map[string]string{pick(s, "policy.shell", "limits.stall"): revision},
+		Limits: Limits{MaxConcurrent: 1 + s.IntN(3), MaxCalls: 2 + s.IntN(8), MaxHops: s.IntN(5), MaxRespawns: s.IntN(3), Drain: time.Minute},
+	}
+	for i, id := range []string{"lead", "a", "b", "c"} {
+		role := RoleSpec{ID: id, Seat: s.randomSeat(i > 1)}
+		if i < len(s.spec.Roles) && s.spec.Roles[i].ID == id && s.chance(70) {
+			role.Seat = s.spec.Roles[i].Seat
+		}
+		if i > 0 {
+			role.Manager = spec.Roles[s.IntN(min(len(spec.Roles), 2))].ID
+		}
+		if i < 2 || s.chance(75) {
+			spec.Roles = append(spec.Roles, role)
+		}
+	}
+	return spec
+}
+
+// input decides, and hands the effects to the agents.
+func (s *simulation) input(in Input) (taken bool) {
+	slots := s.state.slots
+	records, effects, err := s.decide(in)
+	s.note(s.state, records)
+	if report, _ := in.(Report); s.state.slots > slots && report.Action != (hostabi.TurnStarted{}) && s.state.Stop == nil {
+		_, withdrawn := report.Action.(hostabi.Withdraw)
+		ensure(withdrawn || s.state.slots <= s.state.Limits.MaxConcurrent, "%d agents work at once", s.state.slots)
+	}
+	for _, effect := range effects {
+		switch e := effect.(type) {
+		case OpenSession:
+			s.agents = append(s.agents, &agent{OpenSession: e, asks: map[int]Ruling{}})
+		case Tell:
+			a := s.agent(e.Role)
+			a.inbox = append(a.inbox, e.Event)
+		case CloseSession:
+			s.agent(e.Role).closing = true
+		case ForgetSession:
+			a := s.agent(e.Role)
+			s.gone, s.agents = append(s.gone, a.Origin), slices.DeleteFunc(s.agents, func(b *agent) bool { return a == b })
+		case Vet:
+			s.vets = append(s.vets, e)
+		}
+	}
+	return err == nil
+}
+
+func (s *simulation) agent(role string) *agent {
+	return s.agents[slices.IndexFunc(s.agents, func(a *agent) bool { return a.Role == role })]
+}
+
+func (s *simulation) anyRole() string { return pick(s, "lead", "a", "B", "c", "nobody") }
+
+func (s *simulation) disturb() {
+	switch n := s.IntN(200); {
+	case s.state.State == Paused && n < 150:
+		s.resume()
+	case n < 3:
+		s.lose()
+		s.input(Recover{})
+	case n < 5:
+		s.input(Pause{Reason: "test", Now: s.chance(50)})
+	case n < 7:
+		s.input(Hold{On: s.chance(40)})
+	case n < 9:
+		if spec := s.randomSpec(); s.input(Reload{Spec: spec}) {
+			s.spec = spec
+		}
+	case n < 12:
+		if vet, err := s.state.Vetting(Respawn{Role: s.anyRole(), Briefing: "do better"}, "", ""); err == nil {
+			s.vets = append(s.vets, vet)
+		}
+	case n < 16:
+		s.input(Send{To: s.anyRole(), Text: "from the operator"})
+	case n < 26:
+		s.rule()
+	case n < 34:
+		s.tick(pick(s, time.Second, 20*time.Second, 2*time.Minute, 48*time.Hour, -time.Hour))
+	case n < 40:
+		s.stale()
+	case n < 41 && s.chance(20):
+		s.lose()
+		s.input(Fork{Run: "r", Workspace: "/w"})
+	case n < 46:
+		s.checkpoint()
+	default:
+		s.work()
+	}
+}
+
+// lose ends the process without warning.
+func (s *simulation) lose() {
+	for _, a := range s.agents {
+		s.gone = append(s.gone, a.Origin)
+	}
+	s.agents, s.vets = nil, nil
+	s.crash()
+}
+
+func (s *simulation) resume() {
+	if !s.diligent && s.chance(25) {
+		s.spec = s.randomSpec()
+	}
+	ensure(s.input(Resume{Spec: s.spec}), "a paused run does not resume")
+}
+
+func (s *simulation) rule() bool {
+	for _, q := range s.state.Pending {
+		approve := s.chance(70)
+		if approve {
+			s.approvals++
+		}
+		ensure(s.input(Rule{Request: q.ID, Approve: approve}), "a pending request cannot be decided")
+		return true
+	}
+	ensure(!s.input(Rule{Request: "p1", Approve: true}), "a request was decided twice")
+	return false
+}
+
+func (s *simulation) tick(by time.Duration) {
+	s.now = s.now.Add(by)
+	s.input(Tick{})
+	deadline := s.state.Deadline()
+	ensure(deadline.IsZero() || deadline.After(s.now), "a tick leaves a deadline in the past, so the engine would spin")
+}
+
+func (s *simulation) stale() {
+	if len(s.gone) == 0 {
+		return
+	}
+	from, seq := pick(s, s.gone...), s.state.Seq
+	s.input(pick[Input](s,
+		Report{from, hostabi.TurnEnded{}}, Report{from, hostabi.Ready{}}, Report{from, hostabi.Delivered{Prompt: s.state.Prompts}},
+		Report{from, hostabi.AskTool{ID: 1, Name: "org_task", Body: []byte(`{"title":"x","assignee":"a"}`)}},
+		Report{from, hostabi.Usage{Input: 1}}, Judged{Origin: from, Ask: 1, Ruling: Ask}, Crowded{from},
+		Ended{from, &hostabi.Fail{Class: hostabi.FailAuth}}, Respawn{Role: "a", By: from, Ask: 1},
+	))
+	ensure(s.state.Seq == seq, "an input from a session that is gone did something")
+}
+
+// work has some agent or check take a step, and reports whether any could.
+func (s *simulation) work() bool {
+	if len(s.vets) > 0 && (s.diligent || s.chance(50)) {
+		order := s.vets[0].Order
+		s.vets, order.Seat = s.vets[1:], s.randomSeat(order.Role != "lead")
+		if s.chance(15) {
+			order.Unfit = errors.New("unfit")
+		}
+		s.input(order)
+		return true
+	}
+	for _, i := range s.Perm(len(s.agents)) {
+		if s.agents[i].step(s) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *simulation) cooperate() {
+	switch {
+	case s.state.State == Paused:
+		s.resume()
+	case s.state.Held:
+		s.input(Hold{})
+	case s.work(), s.rule():
+	default:
+		deadline := s.state.Deadline()
+		ensure(!deadline.IsZero(), "the run is deadlocked")
+		s.tick(max(0, deadline.Sub(s.now)))
+	}
+}

@@ -1,0 +1,328 @@
+package org
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/org/spend"
+)
+
+var update = flag.Bool("update", false, "write what happens into the transcripts")
+
+// TestTranscripts plays the stories in testdata. Each step is a command, a line of
+// dashes, and what followed; blank lines and comments lie between steps.
+// testdata/README.md lists the commands.
+func TestTranscripts(t *testing.T) {
+	for _, file := range must(filepath.Glob("testdata/*.txt")) {
+		t.Run(strings.TrimSuffix(filepath.Base(file), ".txt"), func(t *testing.T) {
+			story := &story{world: newWorld(), manual: map[string]bool{}}
+			steps := strings.Split(strings.TrimSpace(string(must(os.ReadFile(file)))), "\n\n")
+			for i, step := range steps {
+				commands, want, _ := strings.Cut(step, "\n----")
+				got := story.play(commands)
+				if steps[i] = commands + "\n----" + got; strings.HasPrefix(commands, "#") && !strings.Contains(step, "\n----") && got == "" {
+					steps[i] = commands
+				}
+				if got != want && !*update {
+					t.Fatalf("%s\n---- got:%s\n---- want:%s", commands, got, want)
+				}
+			}
+			story.checkFullReplay()
+			if *update {
+				ensure(os.WriteFile(file, []byte(strings.Join(steps, "\n\n")+"\n"), 0o644) == nil, "cannot write %s", file)
+			}
+		})
+	}
+}
+
+// A story's sessions become ready, take their prompts and close at once, unless
+// it has put their role on manual.
+type story struct {
+	*world
+	spec    Spec
+	manual  map[string]bool
+	lastAsk int
+	out     strings.Builder
+}
+
+// routine events are left out of transcripts, since what they lead to is shown.
+var routine = []string{"agent.ready", "agent.closing", "agent.parked", "prompt.sent", "prompt.delivered", "conversation.marked"}
+
+func (s *story) say(format string, args ...any) {
+	s.out.WriteString(strings.TrimRight(fmt.Sprintf("\n"+format, args...), " "))
+}
+
+func (s *story) quote(label string, text []byte) {
+	s.say("%s", label)
+	for line := range bytes.Lines(text) {
+		line = bytes.TrimRight(line, "\n")
+		if len(line) > 400 {
+			line = fmt.Appendf(nil, "%s… (%d bytes)", line[:20], len(line))
+		}
+		s.say("  | %s", line)
+	}
+}
+
+func (s *story) input(in Input) {
+	records, effects, err := s.decide(in)
+	if err != nil {
+		s.quote("refused:", []byte(err.Error()))
+	}
+	for _, record := range records {
+		if !slices.Contains(routine, record.Type) || s.manual[record.Role] {
+			s.say("%s", describeEvent(must(record.Encode())))
+		}
+	}
+	var answers []func()
+	answer := func(role string, in func(Origin) Input) {
+		if from := s.origin(role); !s.manual[role] {
+			answers = append(answers, func() { s.input(in(from)) })
+		}
+	}
+	report := func(role string, a hostabi.Action) { answer(role, func(o Origin) Input { return Report{o, a} }) }
+	for _, effect := range effects {
+		switch e := effect.(type) {
+		case OpenSession:
+			if report(e.Role, hostabi.Ready{}); e.Seat.Memory == MemoryProvider {
+				report(e.Role, hostabi.ResumeToken{Token: "token"})
+			}
+		case CloseSession:
+			answer(e.Role, func(o Origin) Input { return Ended{Origin: o} })
+		case Reconfigure:
+			s.say("%s gets the new policy", e.Role)
+		case Vet:
+			answers = append(answers, func() { s.input(vet(e)) })
+		case Tell:
+			if id := s.show(e); id != 0 {
+				report(e.Role, hostabi.Delivered{Prompt: id})
+			}
+		}
+	}
+	for _, answer := range answers {
+		answer()
+	}
+}
+
+// show returns the id of a prompt or steer.
+func (s *story) show(tell Tell) int {
+	switch e := tell.Event.(type) {
+	case hostabi.Prompt:
+		s.quote(tell.Role+" is prompted:", e.Body)
+		return e.ID
+	case hostabi.Steer:
+		s.quote(tell.Role+" is steered:", e.Body)
+		return e.ID
+	case hostabi.ToolResult:
+		s.quote(tell.Role+map[bool]string{false: " gets:", true: " gets an error:"}[e.IsError], e.Body)
+	case hostabi.Verdict:
+		s.quote(tell.Role+map[bool]string{false: " may not:", true: " may"}[e.Allow], []byte(e.Reason))
+	case hostabi.Interrupt:
+		s.say("%s is interrupted", tell.Role)
+	}
+	return 0
+}
+
+// describeEvent gives a journal line in brief. Texts are shown where they are heard.
+func describeEvent(line []byte) string {
+	var fields map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(line))
+	decoder.UseNumber()
+	ensure(decoder.Decode(&fields) == nil, "bad event %s", line)
+	words := []string{fields["type"].(string)}
+	for _, key := range []string{"role", "id", "task"} {
+		if word, ok := fields[key].(string); ok && word[0] != 'n' {
+			words = append(words, word)
+		}
+	}
+	hidden := strings.Fields("seq time run type role id task with org text brief subject digest number ask seat session " +
+		"workspace goal hint deadline cut_at receipt_by briefing tool kind provider")
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		if text, ok := fields[key].(string); !slices.Contains(hidden, key) && (fields["type"] != "tool.refused" || !ok) {
+			if at, err := time.Parse(time.RFC3339, text); err == nil {
+				fields[key] = at.Format(time.TimeOnly)
+			}
+			value := string(must(json.Marshal(fields[key])))
+			if !strings.Contains(value, " ") {
+				value = strings.ReplaceAll(value, `"`, "")
+			}
+			words = append(words, key+"="+value)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func (s *story) origin(role string) Origin { return Origin{role, s.state.Role(role).Session} }
+
+func (s *story) play(commands string) string {
+	s.out.Reset()
+	for line := range strings.Lines(commands) {
+		switch line = strings.TrimSpace(line); {
+		case line == "", line[0] == '#':
+		case strings.HasPrefix(line, "quietly "):
+			before := s.out.String()
+			s.command(strings.TrimPrefix(line, "quietly "))
+			s.out.Reset()
+			s.out.WriteString(before)
+		default:
+			s.command(line)
+		}
+	}
+	return s.out.String()
+}
+
+func (s *story) command(line string) {
+	verb, rest, _ := strings.Cut(line, " ")
+	first, more, _ := strings.Cut(rest, " ")
+	switch verb {
+	case "org":
+		s.spec = parseOrg(rest)
+	case "start":
+		s.input(Start{Run: "r1", Goal: rest, Workspace: "/work", Spec: s.spec})
+	case "repeat":
+		for range must(strconv.Atoi(first)) {
+			s.command(more)
+		}
+	case "manual", "auto":
+		s.manual[rest] = verb == "manual"
+	case "wait":
+		s.now = s.now.Add(must(time.ParseDuration(rest)))
+		s.input(Tick{})
+	case "stop", "kill":
+		s.input(Pause{Reason: "the operator stopped it", Now: verb == "kill"})
+	case "hold", "release":
+		s.input(Hold{On: verb == "hold"})
+	case "crash":
+		s.crash()
+		s.input(Recover{})
+	case "resume":
+		s.input(Resume{Spec: s.spec})
+	case "reload":
+		s.input(Reload{Spec: s.spec})
+	case "fork":
+		s.crash()
+		s.input(Fork{Run: "r2", Workspace: "/work"})
+	case "approve", "deny":
+		s.input(Rule{Request: first, Approve: verb == "approve", Reason: more})
+	case "tell":
+		s.input(Send{To: first, Text: more})
+	case "respawn":
+		s.input(vet(must(s.state.Vetting(Respawn{Role: first}, more, ""))))
+	case "status":
+		for _, r := range s.state.Roles {
+			s.say("%s: %s, waiting for %s, %d queued, %d tokens", r.ID, r.Phase, cmp.Or(s.state.WaitingFor(r), "nothing"), r.Mail.Len(), r.Spend.Tokens())
+		}
+		if deadline := s.state.Deadline(); !deadline.IsZero() {
+			s.say("the next tick is at %s", deadline.Format(time.TimeOnly))
+		}
+	default:
+		from := s.origin(strings.TrimSuffix(verb, "(old)"))
+		if strings.HasSuffix(verb, "(old)") {
+			from.Session--
+		}
+		s.input(s.agentInput(from, first, more))
+	}
+}
+
+func (s *story) agentInput(from Origin, verb, rest string) Input {
+	s.lastAsk++
+	first, more, _ := strings.Cut(rest, " ")
+	r := s.state.Role(from.Role)
+	switch verb {
+	case "ready":
+		return Report{from, hostabi.Ready{}}
+	case "takes":
+		return Report{from, hostabi.Delivered{Prompt: r.Mail.Prompt}}
+	case "drops":
+		return Report{from, hostabi.Dropped{Prompt: r.Mail.Prompt}}
+	case "says":
+		return Report{from, hostabi.Text{Body: []byte(rest)}}
+	case "ends":
+		return Report{from, hostabi.TurnEnded{Body: []byte(rest)}}
+	case "breaks-off":
+		return Report{from, hostabi.TurnEnded{Reason: hostabi.TurnEnd(first), Body: []byte(more)}}
+	case "asks-call":
+		return Report{from, hostabi.AskCall{ID: s.lastAsk, Bytes: 3000}}
+	case "calls":
+		return Report{from, hostabi.Called{}}
+	case "uses":
+		usage := hostabi.Usage{Input: int64(must(strconv.Atoi(first))), Output: int64(must(strconv.Atoi(more)))}
+		if len(r.OpenCalls) > 0 {
+			usage.Call = r.OpenCalls[0].Call
+		}
+		return Report{from, usage}
+	case "is-crowded":
+		return Crowded{from}
+	case "exits":
+		return Ended{Origin: from}
+	case "fails":
+		wait, _ := time.ParseDuration(more)
+		return Ended{from, &hostabi.Fail{Class: hostabi.FailureClass(first), Message: "it broke", RetryAfterMS: wait.Milliseconds()}}
+	case "allow", "ask", "deny":
+		return Judged{
+			Origin: from, Ask: s.lastAsk, Tool: first, Digest: rest, Ruling: Ruling(verb), Rule: "policy", Reason: "The policy says no.",
+			Operations: []hostabi.Operation{{Kind: hostabi.OperationKind(first), Target: more}},
+		}
+	}
+	ensure(strings.HasPrefix(verb, "org_"), "unknown command %q", verb)
+	args := strings.ReplaceAll(rest, "$MEGABYTE", strings.Repeat("x", 1<<20))
+	return Report{from, hostabi.AskTool{ID: s.lastAsk, Name: verb, Body: []byte(args)}}
+}
+
+var seats = map[string]Seat{
+	"api":       {Memory: MemoryHost, Steers: true},
+	"priced":    {Memory: MemoryHost, Steers: true, Price: &spend.Price{Input: 3e9, Output: 15e9}},
+	"cli":       {Memory: MemoryProvider, Steers: true},
+	"deaf":      {Memory: MemoryProvider},
+	"forgetful": {Memory: MemoryNone},
+	"toolless":  {Memory: MemoryNone, Toolless: true},
+}
+
+func seatOf(name string) Seat {
+	seat := seats[name]
+	seat.Provider, seat.Runner = name, name
+	return seat
+}
+
+func vet(v Vet) Respawn {
+	if v.Order.Seat = seatOf(v.Provider); v.Order.Seat.Memory == "" {
+		v.Order.Unfit = errors.New("there is no such provider")
+	}
+	return v.Order
+}
+
+// parseOrg reads words such as lead, dev:cli, qa<dev and max_hops=3.
+func parseOrg(text string) Spec {
+	spec := Spec{Name: "test", Revision: text, Written: map[string]string{}, Limits: Limits{
+		MaxConcurrent: 4, MaxCalls: 200, MaxHops: 50, Drain: 2 * time.Minute,
+	}}
+	limits := map[string]*int{
+		"max_concurrent": &spec.Limits.MaxConcurrent, "max_calls": &spec.Limits.MaxCalls,
+		"max_hops": &spec.Limits.MaxHops, "max_respawns": &spec.Limits.MaxRespawns,
+	}
+	for word := range strings.FieldsSeq(text) {
+		if key, value, ok := strings.Cut(word, "="); ok {
+			*limits[key], spec.Written["limits."+key] = must(strconv.Atoi(value)), value
+			continue
+		}
+		word, kind, _ := strings.Cut(word, ":")
+		id, manager, _ := strings.Cut(word, "<")
+		if len(spec.Roles) > 0 {
+			manager = cmp.Or(manager, spec.Roles[0].ID)
+		}
+		spec.Roles = append(spec.Roles, RoleSpec{ID: id, Manager: manager, Seat: seatOf(cmp.Or(kind, "api"))})
+	}
+	return spec
+}
