@@ -60,7 +60,7 @@ func List(items []string, limit int) string {
 }
 
 // header matches the start of a line that looks like the host's.
-var header = regexp.MustCompile(`(?i)(^|[\n\r\v\f\x{85}\x{2028}\x{2029}])([\pZ\p{Cf}\t]*\[\s*(agentrt\b|task\s+t\d|mail\s+m\d))`)
+var header = regexp.MustCompile(`(?i)(^|[\n\r\v\f\x{85}\x{2028}\x{2029}])([\p{Zs}\p{Cf}\t]*\[\s*(agentrt\b|task\s+t\d|mail\s+m\d))`)
 
 // Defuse quotes those lines of a tool's result that could pass for the host's,
 // and leaves the rest as they are, so that a file can be edited as it was read.
