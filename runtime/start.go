@@ -82,10 +82,11 @@ func (o *Org) Start(ctx context.Context, opts RunOptions) (_ *Run, err error) {
 	}
 	state, inputs := &org.State{}, []org.Input{org.Start{Run: id, Goal: site.Goal, Workspace: site.Workspace, Spec: spec}}
 	if resume {
-		state, inputs, run.from = unfinished, []org.Input{org.Recover{}, org.Resume{Spec: spec}}, unfinished.Seq
+		state, inputs, run.from = unfinished, recoverThen(unfinished, org.Resume{Spec: spec}), unfinished.Seq
 	}
 	if unfinished != nil && opts.Fresh {
-		if err := engine.Amend(st, unfinished, org.Recover{}, org.Abandon{Reason: "it was given up for a fresh run"}); err != nil {
+		abandon := recoverThen(unfinished, org.Abandon{Reason: "it was given up for a fresh run"})
+		if err := engine.Amend(st, unfinished, abandon...); err != nil {
 			return nil, err
 		}
 	}
@@ -93,6 +94,15 @@ func (o *Org) Start(ctx context.Context, opts RunOptions) (_ *Run, err error) {
 		return nil, err
 	}
 	return run, nil
+}
+
+// recoverThen returns the inputs that recover a run and then do next. A run that
+// was killed after its outcome was declared has only to end.
+func recoverThen(state *org.State, next org.Input) []org.Input {
+	if state.Stop != nil && state.Stop.State.Ended() {
+		return []org.Input{org.Recover{}}
+	}
+	return []org.Input{org.Recover{}, next}
 }
 
 // takeStore waits out a command that is only reading the store, but not a run.
