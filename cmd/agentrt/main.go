@@ -64,6 +64,6 @@ func rootCommand() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	root.SetHelpCommandGroupID("Keep")
+	root.SetHelpCommand(helpCommand())
 	return root
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +15,9 @@ import (
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/view"
 	"github.com/agentrt/agentrt/runtime"
 )
+
+// slowStart is how long a start may take without a word.
+const slowStart = 3 * time.Second
 
 type runOptions struct {
 	runtime.RunOptions
@@ -88,7 +92,9 @@ func (o runOptions) run(ctx context.Context) error {
 		fmt.Fprintf(os.Stderr, "%sthe run is as it was last stored; continue it with: %s\n", view.Error(err), o.file.Command("run"))
 		return exitPaused
 	}
-	p.screen.Print("\n")
+	if !o.asJSON {
+		p.screen.Print("\n")
+	}
 	// The end belongs on stdout, unless the events have that or it is closed.
 	if o.asJSON || printText(view.Ending(tty.StyleOf(os.Stdout), o.file, status, p.cut)) != nil {
 		p.screen.Print(view.Ending(p.screen.Style(), o.file, status, p.cut))
@@ -97,6 +103,10 @@ func (o runOptions) run(ctx context.Context) error {
 }
 
 func (o runOptions) start(ctx context.Context, host *runtime.Host) (*runtime.Org, *runtime.Run, error) {
+	slow := time.AfterFunc(slowStart, func() {
+		fmt.Fprintln(os.Stderr, "still starting: it may be compiling plugins, copying the workspace or waiting for the store")
+	})
+	defer slow.Stop()
 	org, err := host.Load(ctx, string(o.file))
 	if err != nil {
 		return nil, nil, err

@@ -24,7 +24,8 @@ func (p *progress) present(ctx context.Context, id string) {
 		return
 	}
 	p.shown[id] = true
-	p.screen.Print(view.Request(p.screen.Style(), request))
+	p.screen.Print("\n" + view.Request(p.screen.Style(), request))
+	defer p.screen.Print("\n")
 	keyboard, attended := tty.KeyboardOf(os.Stdin, os.Stderr)
 	if !attended {
 		p.screen.Print(view.Choices(p.file, request))

@@ -38,6 +38,9 @@ func Exact(text string) []string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
 		lines[i] = escape(line, visible)
+		if rest, spaced := strings.CutSuffix(lines[i], " "); spaced {
+			lines[i] = rest + `\x20`
+		}
 	}
 	return lines
 }

@@ -50,10 +50,8 @@ func dollars(s api.Spend) string {
 // cost is a run's spend in a few words.
 func cost(s api.Status) string {
 	switch usd := dollars(s.Spend); {
-	case allScripted(s) && usd == "":
-		return tokens(s.Spend) + ", scripted"
 	case allScripted(s):
-		return tokens(s.Spend) + ", " + usd + " if it were not scripted"
+		return join(", ", tokens(s.Spend), usd, "scripted")
 	case usd == "":
 		return tokens(s.Spend) + ", price unknown"
 	default:

@@ -49,13 +49,19 @@ func (p *page) clip(indent int, text string) string {
 
 // quote writes lines behind a margin. It wraps them itself, because a row that
 // the terminal wrapped would have none.
-func (p *page) quote(indent int, lines []string) {
+func (p *page) quote(indent int, lines []string, wrapMargin string) {
 	for _, line := range lines {
+		before := margin
 		for _, row := range safe.Wrap(line, p.room(indent+safe.Width(margin))) {
-			p.line("%*s%s%s", indent, "", p.Paint(tty.Faint, margin), row)
+			p.line("%*s%s%s", indent, "", p.Paint(tty.Faint, before), row)
+			before = wrapMargin
 		}
 	}
 }
+
+// exact quotes text that is not yet safe, character for character. In a command
+// a line break has a meaning, so a wrapped row is marked as none.
+func (p *page) exact(indent int, text string) { p.quote(indent, safe.Exact(text), "↳ ") }
 
 // hang writes the first line after a head that is indent columns wide, and
 // quotes the others below it.
@@ -68,7 +74,7 @@ func (p *page) hang(head string, indent int, lines []string) {
 		p.line("%s%s", head, row)
 		head = strings.Repeat(" ", indent)
 	}
-	p.quote(indent, lines[1:])
+	p.quote(indent, lines[1:], margin)
 }
 
 func (p *page) label(name string) string { return p.Paint(tty.Faint, pad(name, labelWidth)) }
@@ -95,13 +101,14 @@ func (p *page) table(name string, rows [][]string) {
 		}
 	}
 	for _, row := range rows {
-		var text string
-		for i, cell := range row {
+		var head strings.Builder
+		last := len(row) - 1
+		for i, cell := range row[:last] {
 			if widths[i] > 0 {
-				text += pad(cell, widths[i]+2)
+				head.WriteString(pad(cell, widths[i]+2))
 			}
 		}
-		p.hang(p.label(name), labelWidth, []string{strings.TrimRight(text, " ")})
+		p.hang(p.label(name)+head.String(), labelWidth+safe.Width(head.String()), row[last:])
 		name = ""
 	}
 }

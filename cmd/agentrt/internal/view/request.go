@@ -12,7 +12,7 @@ import (
 func Request(style tty.Style, r api.Request) string {
 	p := &page{Style: style}
 	p.line("%s %s asks for approval to use %s", p.Paint(tty.Warning, r.ID+":"), r.Role, safe.Clip(safe.Line(r.Tool), 40))
-	p.quote(2, safe.Exact(r.Text))
+	p.exact(2, r.Text)
 	return p.String()
 }
 

@@ -46,7 +46,7 @@ func Ending(style tty.Style, file File, s api.Status, cut []string) string {
 	p.spend(s)
 	var roles [][]string
 	for _, r := range s.Roles {
-		if r.Spend.Tokens > 0 {
+		if r.Spend.Tokens > 0 && len(s.Roles) > 1 {
 			roles = append(roles, []string{r.ID, tokens(r.Spend), dollars(r.Spend)})
 		}
 	}

@@ -124,7 +124,7 @@ func (s *Story) write(style tty.Style, at time.Time, e entry) string {
 		p.line("%s%s", head, p.clip(indent, safe.Line(e.text)))
 	}
 	if e.exact != "" {
-		p.quote(indent, safe.Exact(e.exact))
+		p.exact(indent, e.exact)
 	}
 	return p.String()
 }

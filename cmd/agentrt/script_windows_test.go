@@ -1,0 +1,6 @@
+package main
+
+var (
+	scriptPatterns = []string{"testdata/*.txtar"}
+	systemCommands map[string]scriptCommand
+)
