@@ -53,7 +53,10 @@ func withLatestRun(cmd *cobra.Command, do func(latestRun) error) error {
 
 // whenHeard is what to add to a receipt if no agent will act on it yet.
 func (r latestRun) whenHeard() string {
-	if r.status.State == api.Running && !r.status.Stopping {
+	switch {
+	case r.status.Held:
+		return "the run is paused, and begins no new turn; " + r.status.Hint + "\n"
+	case r.status.State == api.Running && !r.status.Stopping:
 		return ""
 	}
 	return "the run is paused; continue it with: " + r.file.Command("run") + "\n"

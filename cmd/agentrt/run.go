@@ -96,8 +96,8 @@ func (o runOptions) run(ctx context.Context) error {
 		p.screen.Print("\n")
 	}
 	// The end belongs on stdout, unless the events have that or it is closed.
-	if o.asJSON || printText(view.Ending(tty.StyleOf(os.Stdout), o.file, status, p.cut)) != nil {
-		p.screen.Print(view.Ending(p.screen.Style(), o.file, status, p.cut))
+	if o.asJSON || printText(view.Ending(tty.StyleOf(os.Stdout), o.file, status)) != nil {
+		p.screen.Print(view.Ending(p.screen.Style(), o.file, status))
 	}
 	return exitFor(status.State)
 }

@@ -50,7 +50,7 @@ func (p *progress) present(ctx context.Context, id string) {
 func (p *progress) pending(id string) (api.Request, bool) {
 	status := p.status()
 	i := slices.IndexFunc(status.Pending, func(r api.Request) bool { return r.ID == id })
-	if i < 0 || status.State != api.Running || status.Stopping {
+	if i < 0 || status.State != api.Running && !status.Held || status.Stopping {
 		return api.Request{}, false
 	}
 	return status.Pending[i], true

@@ -39,8 +39,6 @@ type progress struct {
 	// spent and spentAt are the last report of spend.
 	spent   int64
 	spentAt time.Time
-	// cut has the roles that the end of the run caught in a turn.
-	cut []string
 }
 
 func newProgress(ctx context.Context, run *runtime.Run, o runOptions) *progress {
@@ -100,10 +98,6 @@ func (p *progress) show(ctx context.Context, event api.Event) error {
 		if event.Time.Sub(p.spentAt) >= spendInterval {
 			p.showSpend(event.Time)
 		}
-	case "run.paused", "run.ended":
-		var end struct{ Cut []string }
-		err = event.Decode(&end)
-		p.cut = end.Cut
 	}
 	return err
 }

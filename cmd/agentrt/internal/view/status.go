@@ -34,15 +34,11 @@ func Status(style tty.Style, file File, s api.Status, now time.Time) string {
 	return p.String()
 }
 
-// Ending shows how a run ended or paused. cut has the roles that were in the
-// middle of a turn.
-func Ending(style tty.Style, file File, s api.Status, cut []string) string {
+// Ending shows how a run ended or paused.
+func Ending(style tty.Style, file File, s api.Status) string {
 	p := &page{Style: style}
 	p.headline(s, s.Updated)
 	p.outcome(s)
-	if len(cut) > 0 {
-		p.field("cut off", list(cut)+", in the middle of a turn")
-	}
 	p.spend(s)
 	var roles [][]string
 	for _, r := range s.Roles {
@@ -114,6 +110,9 @@ func (p *page) outcome(s api.Status) {
 	}
 	p.field("reason", safe.Lines(strings.TrimSpace(s.Reason))...)
 	p.field("hint", safe.Lines(strings.TrimSpace(s.Hint))...)
+	if len(s.Cut) > 0 {
+		p.field("cut off", list(s.Cut)+", in the middle of a turn")
+	}
 }
 
 func activity(r api.Role, now time.Time) string {
@@ -180,7 +179,7 @@ func (p *page) nextSteps(file File, s api.Status) {
 	if len(s.Pending) > 0 {
 		p.literal("inbox", plural(len(s.Pending), "request")+" to decide: "+file.Command("inbox"))
 	}
-	if s.State == api.Paused {
+	if s.State == api.Paused && !s.Held {
 		p.literal("continue", p.Paint(tty.Strong, file.Command("run")))
 	}
 }

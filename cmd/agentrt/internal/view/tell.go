@@ -15,14 +15,15 @@ type facts struct {
 
 // fields are those that any told event has. docs/events.md says which has which.
 type fields struct {
-	ID, Task, Title, Assignee, To, Subject, Tool, For string
-	Text, Reason, Hint, Goal, Model, Provider, Rule   string
-	State                                             api.RunState
-	Deps, Roles, Cut                                  []string
-	Approved, Withdrawn, Error, Pauses, Quiet         bool
-	Count, Calls, Hops                                int
-	Until, Deadline                                   time.Time
-	Result                                            api.Result
+	ID, Task, Title, Assignee, To, Subject, Tool, For, By string
+	Text, Reason, Hint, Goal, Model, Provider, Rule       string
+	State                                                 api.RunState
+	Deps, Roles, Cut                                      []string
+	Approved, Withdrawn, Error, Pauses, Quiet             bool
+	Count, Calls, Hops                                    int
+	Until, Deadline                                       time.Time
+	Changes                                               []struct{ Key string }
+	Result                                                api.Result
 }
 
 // A teller returns the zero entry to say nothing.
@@ -36,6 +37,9 @@ var tellers = map[string]teller{
 	"run.paused":   logged((*Story).runPaused),
 	"run.ended":    logged((*Story).runEnded),
 	"run.idle":     (*Story).runIdle,
+	"run.held":     (*Story).runHeld,
+	"run.released": (*Story).runReleased,
+	"run.forked":   (*Story).runForked,
 	"org.changed":  (*Story).orgChanged,
 
 	"agent.started":      (*Story).agentStarted,
@@ -43,6 +47,9 @@ var tellers = map[string]teller{
 	"agent.slow":         (*Story).agentSlow,
 	"agent.failed":       (*Story).agentFailed,
 	"agent.given_up":     (*Story).agentGivenUp,
+	"replacement.begun":  (*Story).replacementBegun,
+	"agent.replaced":     (*Story).agentReplaced,
+	"replacement.failed": (*Story).replacementFailed,
 	"agent.said":         logged(remark("says")),
 	"agent.logged":       logged(remark("logs")),
 	"note.sent":          logged(remark("is told")),

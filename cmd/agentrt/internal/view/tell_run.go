@@ -3,7 +3,6 @@ package view
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/tty"
 	"github.com/agentrt/agentrt/runtime/api"
@@ -61,65 +60,22 @@ func (s *Story) runIdle(f facts) entry {
 	return entry{tone: tty.Warning, verb: "idle", text: fmt.Sprintf("nobody is working, so %s is reminded (%d)", s.lead, f.Count)}
 }
 
-func (*Story) orgChanged(facts) entry {
-	return entry{verb: "changed", text: "the org file was edited, and the run now follows it"}
+func (*Story) runHeld(facts) entry {
+	return entry{tone: tty.Warning, verb: "paused", text: "running turns go on, and no new one begins"}
 }
 
-// agentStarted is told once for each role, since one that is parked between its
-// turns starts again for each.
-func (s *Story) agentStarted(f facts) entry {
-	if f.turn.begun {
-		return entry{}
+func (*Story) runReleased(facts) entry {
+	return entry{tone: tty.Strong, verb: "resumed", text: "new turns may begin"}
+}
+
+func (*Story) runForked(f facts) entry {
+	return entry{tone: tty.Strong, verb: "forked", text: "from here on, this is run " + f.Run}
+}
+
+func (*Story) orgChanged(f facts) entry {
+	keys := make([]string, len(f.Changes))
+	for i, change := range f.Changes {
+		keys[i] = change.Key
 	}
-	f.turn.begun = true
-	if s.detail == Progress && f.Role != s.lead {
-		return entry{} // the task or mail that woke it has a line
-	}
-	return entry{tone: tty.Faint, verb: "begins", text: "on " + join(", ", "provider "+f.Provider, model(f.Model))}
-}
-
-func (*Story) agentWaiting(f facts) entry {
-	if f.For == "slot" {
-		return entry{tone: tty.Faint, verb: "waits", text: "for a slot: limits.max_concurrent agents are at work"}
-	}
-	return entry{tone: tty.Faint, verb: "waits", text: "for " + f.For}
-}
-
-func (*Story) agentSlow(facts) entry {
-	return entry{tone: tty.Warning, verb: "is slow", text: "to start, so the others come back without waiting for it"}
-}
-
-func (s *Story) agentFailed(f facts) entry {
-	e := entry{tone: tty.Bad, verb: "fails", text: join("\n", f.Reason, f.Hint), whole: true}
-	f.turn.failure = f.Reason
-	switch {
-	case f.Pauses && (s.stop == "" || strings.Contains(s.stop, f.Reason)):
-		return entry{} // it is the reason of the pause, and told as that
-	case !f.Until.IsZero():
-		e.tone, e.text = tty.Warning, "and tries again "+retry(f.Time, f.Until)+": "+f.Reason
-	}
-	return e
-}
-
-func (*Story) agentGivenUp(f facts) entry {
-	e := entry{tone: tty.Bad, verb: "is out", text: "of service, and its manager is told", whole: true}
-	if f.Reason != f.turn.failure {
-		e.text = "of service: " + join("\n", f.Reason, f.Hint)
-	}
-	return e
-}
-
-func remark(verb string) teller {
-	return func(_ *Story, f facts) entry { return entry{tone: tty.Faint, verb: verb, text: f.Text, whole: true} }
-}
-
-func (*Story) conversationReset(f facts) entry {
-	if f.Reason == "" {
-		return entry{}
-	}
-	return entry{tone: tty.Warning, verb: "restarts", text: "its conversation from a briefing: " + f.Reason}
-}
-
-func (*Story) turnInterrupted(f facts) entry {
-	return entry{tone: tty.Warning, verb: "is halted", text: "after " + plural(f.Calls, "model call") + " in one turn (limits.max_calls)"}
+	return entry{verb: "changed", text: join(": ", "the run follows the edited org file", list(keys)), whole: true}
 }

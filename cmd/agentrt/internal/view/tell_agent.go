@@ -1,0 +1,79 @@
+package view
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/agentrt/agentrt/cmd/agentrt/internal/tty"
+)
+
+// agentStarted is told once for each role, since one that is parked between its
+// turns starts again for each.
+func (s *Story) agentStarted(f facts) entry {
+	if f.turn.begun {
+		return entry{}
+	}
+	f.turn.begun = true
+	if s.detail == Progress && f.Role != s.lead {
+		return entry{} // the task or mail that woke it has a line
+	}
+	return entry{tone: tty.Faint, verb: "begins", text: "on " + join(", ", "provider "+f.Provider, model(f.Model))}
+}
+
+func (*Story) agentWaiting(f facts) entry {
+	if f.For == "slot" {
+		return entry{tone: tty.Faint, verb: "waits", text: "for a slot: limits.max_concurrent agents are at work"}
+	}
+	return entry{tone: tty.Faint, verb: "waits", text: "for " + f.For}
+}
+
+func (*Story) agentSlow(facts) entry {
+	return entry{tone: tty.Warning, verb: "is slow", text: "to start, so the others come back without waiting for it"}
+}
+
+func (s *Story) agentFailed(f facts) entry {
+	e := entry{tone: tty.Bad, verb: "fails", text: join("\n", f.Reason, f.Hint), whole: true}
+	f.turn.failure = f.Reason
+	switch {
+	case f.Pauses && (s.stop == "" || strings.Contains(s.stop, f.Reason)):
+		return entry{} // it is the reason of the pause, and told as that
+	case !f.Until.IsZero():
+		e.tone, e.text = tty.Warning, "and tries again "+retry(f.Time, f.Until)+": "+f.Reason
+	}
+	return e
+}
+
+func (*Story) agentGivenUp(f facts) entry {
+	e := entry{tone: tty.Bad, verb: "is out", text: "of service, and its manager is told", whole: true}
+	if f.Reason != f.turn.failure {
+		e.text = "of service: " + join("\n", f.Reason, f.Hint)
+	}
+	return e
+}
+
+func remark(verb string) teller {
+	return func(_ *Story, f facts) entry { return entry{tone: tty.Faint, verb: verb, text: f.Text, whole: true} }
+}
+
+func (*Story) conversationReset(f facts) entry {
+	if f.Reason == "" {
+		return entry{}
+	}
+	return entry{tone: tty.Warning, verb: "restarts", text: "its conversation from a briefing: " + f.Reason}
+}
+
+func (*Story) turnInterrupted(f facts) entry {
+	return entry{tone: tty.Warning, verb: "is halted", text: "after " + plural(f.Calls, "model call") + " in one turn (limits.max_calls)"}
+}
+
+func (*Story) replacementBegun(f facts) entry {
+	return entry{tone: tty.Warning, verb: "is to go", text: join(": ", "on the order of "+cmp.Or(f.By, "the operator"), f.Reason)}
+}
+
+func (*Story) agentReplaced(f facts) entry {
+	return entry{verb: "begins", text: "anew, on provider " + f.Provider + ", " + model(f.Model)}
+}
+
+func (*Story) replacementFailed(f facts) entry {
+	return entry{tone: tty.Bad, verb: "is back", text: "as before, since its replacement failed: " + join("\n", f.Reason, f.Hint), whole: true}
+}
