@@ -19,7 +19,9 @@ type group struct {
 
 var groups = []group{
 	{"Define", []func() *cobra.Command{
+		initCommand,
 		validateCommand,
+		doctorCommand,
 	}},
 	{"Run", []func() *cobra.Command{
 		runCommand,

@@ -1,0 +1,57 @@
+// Package configs holds the templates that "agentrt init" writes.
+package configs
+
+import (
+	"bytes"
+	"embed"
+	"io/fs"
+	"strings"
+	"text/template"
+
+	"github.com/BurntSushi/toml"
+)
+
+//go:embed demo team
+var templates embed.FS
+
+// A File is part of a template. Its path has slashes, and is relative to the
+// folder of the org file.
+type File struct {
+	Path    string
+	Content []byte
+}
+
+// Demo returns an org that runs on a scripted model, with all that it needs.
+func Demo() ([]File, error) {
+	var files []File
+	err := fs.WalkDir(templates, "demo", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := templates.ReadFile(path)
+		files = append(files, File{strings.TrimPrefix(path, "demo/"), content})
+		return err
+	})
+	return files, err
+}
+
+// Team returns an org of a lead and two workers. An empty model leaves the choice
+// to the runner.
+func Team(runner, model string) ([]File, error) {
+	org, err := template.ParseFS(templates, "team/org.toml.tmpl")
+	if err != nil {
+		return nil, err
+	}
+	var text bytes.Buffer
+	if err := org.Execute(&text, struct{ Runner, Model string }{runner, model}); err != nil {
+		return nil, err
+	}
+	return []File{{"org.toml", text.Bytes()}}, nil
+}
+
+// Models returns, by runner, a model for those that must be given one.
+func Models() (map[string]string, error) {
+	var models map[string]string
+	_, err := toml.DecodeFS(templates, "team/models.toml", &models)
+	return models, err
+}

@@ -1,0 +1,130 @@
+package runtime
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/config"
+	"github.com/agentrt/agentrt/runtime/internal/provider"
+	"github.com/agentrt/agentrt/runtime/internal/toolclient"
+)
+
+const (
+	// examsAtOnce is small because a coding CLI may take hundreds of megabytes
+	// only to print its version.
+	examsAtOnce  = 3
+	examPatience = 20 * time.Second
+)
+
+// A Checkup is what this machine has of what an org, or each runner, needs. It
+// holds no key.
+type Checkup struct {
+	Providers  []ProviderCheck `json:"providers"`
+	MCPServers []ServerCheck   `json:"mcp_servers"`
+}
+
+// OK reports whether nothing in it has a problem.
+func (c Checkup) OK() bool {
+	return !slices.ContainsFunc(c.Providers, func(p ProviderCheck) bool { return len(p.Problems) > 0 }) &&
+		!slices.ContainsFunc(c.MCPServers, func(s ServerCheck) bool { return len(s.Problems) > 0 })
+}
+
+// A ProviderCheck is how a provider would be reached and paid for.
+type ProviderCheck struct {
+	Name     string         `json:"name"`
+	Runner   string         `json:"runner"`
+	Manifest hostabi.Runner `json:"-"`
+	Programs []ProgramCheck `json:"programs"`
+	// Billing and KeyEnv are as for a [Role].
+	Billing string `json:"billing"`
+	KeyEnv  string `json:"key_env,omitempty"`
+	// Login is "signed_in", "signed_out" or "unknown". It is empty if no login is
+	// used, or its program does not work.
+	Login string `json:"login,omitempty"`
+	// Endpoint is empty for a script, and where a CLI chooses its own.
+	Endpoint string `json:"endpoint,omitempty"`
+	// Notes stop nothing. Problems would stop a run.
+	Notes    []string  `json:"notes"`
+	Problems []Problem `json:"problems"`
+}
+
+// A ProgramCheck is an executable that a runner drives.
+type ProgramCheck struct {
+	Name string `json:"name"`
+	// Path is empty if it was not found, and Version if it told none.
+	Path    string `json:"path,omitempty"`
+	Version string `json:"version,omitempty"`
+	// Tested is the version that the runner was run against, if it ever was.
+	Tested string `json:"tested,omitempty"`
+	// Works is false if it is missing, or failed when asked for its version.
+	Works bool `json:"works"`
+}
+
+// A ServerCheck is what an MCP server lacks. The server is not started or called.
+type ServerCheck struct {
+	Name     string    `json:"name"`
+	Problems []Problem `json:"problems"`
+}
+
+// Checkup examines the org's providers and MCP servers. It runs each CLI to ask
+// for its version and its login, and calls no model.
+func (o *Org) Checkup(ctx context.Context) (Checkup, error) {
+	c, err := examine(ctx, o.plan.File.Providers, o.plan.File.Workspace.Path)
+	for _, server := range o.plan.File.MCPServers {
+		c.MCPServers = append(c.MCPServers, ServerCheck{server.Name, append([]Problem{}, publish(toolclient.Missing(server))...)})
+	}
+	return c, err
+}
+
+// Checkup is like [Org.Checkup], for every known runner with its own defaults.
+func (h *Host) Checkup(ctx context.Context) (Checkup, error) {
+	runners, _, err := h.runners(ctx)
+	if err != nil {
+		return Checkup{}, err
+	}
+	var providers []*config.Provider
+	for _, r := range runners {
+		if slices.Contains(r.Requires, hostabi.SettingCommand) {
+			r.Grants.Programs = nil // only an org file can say what to look for
+		}
+		providers = append(providers, &config.Provider{Name: r.Name, Runner: r})
+	}
+	c, err := examine(ctx, providers, "")
+	for i, r := range runners {
+		c.Providers[i].Manifest = r
+	}
+	return c, err
+}
+
+func examine(ctx context.Context, providers []*config.Provider, dir string) (Checkup, error) {
+	c := Checkup{Providers: make([]ProviderCheck, len(providers)), MCPServers: []ServerCheck{}}
+	var exams sync.WaitGroup
+	slots := make(chan struct{}, examsAtOnce)
+	for i, p := range providers {
+		slots <- struct{}{}
+		exams.Go(func() {
+			c.Providers[i] = publishExam(provider.Examine(ctx, p, dir, examPatience))
+			<-slots
+		})
+	}
+	exams.Wait()
+	return c, ctx.Err()
+}
+
+func publishExam(e provider.Exam) ProviderCheck {
+	check := ProviderCheck{
+		Name: e.Name, Runner: e.Runner.Name, Manifest: e.Runner, Programs: []ProgramCheck{},
+		Billing: string(e.Billing), KeyEnv: e.KeyEnv, Login: string(e.Login),
+		Notes: append([]string{}, e.Notes...), Problems: append([]Problem{}, publish(e.Problems)...),
+	}
+	if e.Billing != provider.Scripted {
+		check.Endpoint = e.Endpoint()
+	}
+	for _, program := range e.Programs {
+		check.Programs = append(check.Programs, ProgramCheck(program))
+	}
+	return check
+}

@@ -1,0 +1,96 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/agentrt/agentrt/runtime/internal/proc"
+)
+
+const (
+	// maxAnswer bounds what is kept of each stream of a probed program.
+	maxAnswer = 64 << 10
+	// maxExcerpt bounds, in characters, what is shown of it.
+	maxExcerpt = 200
+	// shortestSecret keeps a value such as "1" from being cut out of a version.
+	shortestSecret = 8
+)
+
+var errNoAnswer = errors.New("gave no answer")
+
+// An answer is what a program said, without the secrets that it may know.
+type answer struct {
+	proc.Exit
+	stdout, stderr string
+}
+
+// probe runs a command to its end with no input and no key. Its error is
+// errNoAnswer if it had to be killed.
+func (e *Exam) probe(ctx context.Context, command, args []string) (answer, error) {
+	ctx, cancel := context.WithTimeout(ctx, e.patience)
+	defer cancel()
+	tree, err := proc.Start(proc.Spec{
+		Path: command[0], Args: slices.Concat(command[1:], args), Env: proc.Environ(e.Runner.Grants.Inherit...), Dir: e.dir,
+	})
+	if err != nil {
+		return answer{}, err
+	}
+	defer tree.Close()
+	inTime := context.AfterFunc(ctx, tree.Kill)
+	_ = tree.Stdin.Close() // fails only if the tree is gone already
+
+	var (
+		stdout, stderr       string
+		stdoutErr, stderrErr error
+		readers              sync.WaitGroup
+	)
+	readers.Go(func() { stdout, stdoutErr = head(tree.Stdout) })
+	readers.Go(func() { stderr, stderrErr = head(tree.Stderr) })
+	readers.Wait()
+	exit := tree.Wait()
+	if !inTime() {
+		return answer{}, fmt.Errorf("%w in %v", errNoAnswer, e.patience)
+	}
+	return answer{exit, e.redact(stdout), e.redact(stderr)}, errors.Join(stdoutErr, stderrErr)
+}
+
+// head reads a stream to its end, and keeps its start.
+func head(r io.Reader) (string, error) {
+	kept, err := io.ReadAll(io.LimitReader(r, maxAnswer))
+	if err == nil {
+		_, err = io.Copy(io.Discard, r)
+	}
+	return string(kept), err
+}
+
+// redact treats every inherited variable as a secret, since a manifest does not
+// say which of them are.
+func (e *Exam) redact(text string) string {
+	names := append([]string{e.KeyEnv}, e.Runner.Grants.Inherit...)
+	if e.Runner.Key != nil {
+		names = append(names, e.Runner.Key.Env)
+	}
+	for _, name := range names {
+		if value := strings.TrimSpace(os.Getenv(name)); len(value) >= shortestSecret {
+			text = strings.ReplaceAll(text, value, "[redacted]")
+		}
+	}
+	return text
+}
+
+// excerpt is the start of a program's output, as one printable line.
+func excerpt(output string) string {
+	words := strings.FieldsFunc(output, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	line := []rune(strings.Join(words, " "))
+	if len(line) > maxExcerpt {
+		return string(line[:maxExcerpt]) + "…"
+	}
+	return string(line)
+}
