@@ -22,6 +22,8 @@ type ask struct {
 	timer, id int
 	// what describes the call to the model.
 	what string
+	// meta goes with the answer.
+	meta sdk.Object
 }
 
 func (s *session) requestPermission(request sdk.Raw, params gjson.Result) {
@@ -94,9 +96,12 @@ func (s *session) verdict(v hostabi.Verdict) {
 		return
 	}
 	denial := "Your call of " + a.what + " was denied and did not run: " + v.Reason
-	if s.profile.Denial == DenyWithSteer {
+	switch s.profile.Denial {
+	case DenyWithSteer:
 		s.push(denial, func() {})
-	} else {
+	case DenyInAnswer:
+		a.meta = sdk.Object{s.profile.ReasonKey: denial}
+	case DenyThenPrompt:
 		s.turn.denials = append(s.turn.denials, denial)
 	}
 	s.pick(a, "reject_once")
@@ -112,7 +117,11 @@ func (s *session) pick(a *ask, kind string) {
 	s.forget(a)
 	switch option := a.options.Get(`#(kind=="` + kind + `").optionId`); {
 	case option.Exists():
-		s.answer(a.request, sdk.Object{"outcome": sdk.Object{"outcome": "selected", "optionId": option.Str}})
+		result := sdk.Object{"outcome": sdk.Object{"outcome": "selected", "optionId": option.Str}}
+		if a.meta != nil {
+			result["_meta"] = a.meta
+		}
+		s.answer(a.request, result)
 	case kind == "allow_once":
 		s.log("the program offered no way to allow just this call, so it did not run: " + a.call.Title)
 		fallthrough

@@ -109,3 +109,11 @@ func TestOnlyALongPromptsFileMayBeReadUnasked(t *testing.T) {
 	sdktest.One[hostabi.AskPermission](t, p.ask(fmt.Sprintf(call, "edit", file)))
 	sdktest.One[hostabi.AskPermission](t, p.ask(fmt.Sprintf(call, "read", "/private/prompts/../settings.json")))
 }
+
+func TestADenialsReasonCanGoWithTheAnswer(t *testing.T) {
+	p := speaking(t, acp.Profile{Denial: acp.DenyInAnswer, ReasonKey: "why"})
+	sdktest.Expect(t, p.deny(p.ask(listing)), `
+		write_stdin …"_meta":{"why":"…Not here."},"outcome":{"optionId":"no"…
+		tool_ended …`)
+	sdktest.One[hostabi.TurnEnded](t, p.answer("session/prompt", endTurn))
+}

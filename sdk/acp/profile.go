@@ -21,6 +21,8 @@ type Profile struct {
 	Files map[string][]byte
 	// Spawn starts the program. The client chooses its ID.
 	Spawn hostabi.Spawn
+	// Extensions is the "_meta" of the client's capabilities.
+	Extensions sdk.Object
 	// Meta is the "_meta" of the request that starts or resumes the conversation.
 	Meta sdk.Object
 	// Resume is the "sessionId" by which to resume, where that is not the token.
@@ -43,6 +45,8 @@ type Profile struct {
 	HostPrefixes []string
 	// Denial is how the reason for a denial reaches the model.
 	Denial Denial
+	// ReasonKey is where [DenyInAnswer] puts it.
+	ReasonKey string
 
 	// Steer is the method that adds text to a running turn: "session/prompt", or
 	// an extension that takes "sessionId" and "text".
@@ -71,6 +75,8 @@ const (
 	DenyThenPrompt Denial = iota
 	// DenyWithSteer sends the reason as a steer, and rejects the call.
 	DenyWithSteer
+	// DenyInAnswer gives the reason in the "_meta" of the rejection.
+	DenyInAnswer
 )
 
 // A Message is one line from the program. The parts that it lacks are zero.

@@ -23,10 +23,14 @@ func (s *session) start() {
 	spawn := s.profile.Spawn
 	spawn.ID = s.process
 	s.host.Do(spawn)
+	can := sdk.Object{"fs": sdk.Object{"readTextFile": false, "writeTextFile": false}, "terminal": false}
+	if s.profile.Extensions != nil {
+		can["_meta"] = s.profile.Extensions
+	}
 	s.request("initialize", sdk.Object{
 		"protocolVersion":    protocolVersion,
 		"clientInfo":         sdk.Object{"name": "agentrt", "version": "1"},
-		"clientCapabilities": sdk.Object{"fs": sdk.Object{"readTextFile": false, "writeTextFile": false}, "terminal": false},
+		"clientCapabilities": can,
 	}, s.initialized)
 }
 
