@@ -30,7 +30,7 @@ var Runner = sdk.Runner{
 		Guards:   []hostabi.OperationKind{hostabi.OpShell, hostabi.OpRead, hostabi.OpWrite, hostabi.OpURL, hostabi.OpOther},
 		Unasked:  "whatever the program's own settings allow",
 		Settings: []hostabi.Setting{
-			hostabi.SettingCommand, hostabi.SettingModel, hostabi.SettingEffort, hostabi.SettingBaseURL, hostabi.SettingAPIKeyEnv,
+			hostabi.SettingCommand, hostabi.SettingModel, hostabi.SettingBaseURL, hostabi.SettingAPIKeyEnv,
 		},
 		Requires: []hostabi.Setting{hostabi.SettingCommand},
 		Key:      &hostabi.Key{Variables: keyVariables},
@@ -53,7 +53,7 @@ func profile(open hostabi.Open) (acp.Profile, error) {
 	}
 	return acp.Profile{
 		Spawn:        spawn,
-		Config:       map[string]string{"model": open.Model, "thought_level": open.Effort},
+		Config:       map[string]string{"model": open.Model},
 		Preface:      open.Body,
 		MaxPrompt:    200 << 10,
 		Tool:         tool,

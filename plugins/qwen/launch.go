@@ -21,7 +21,7 @@ var withheld = []string{
 
 func files(open hostabi.Open) map[string][]byte {
 	return map[string][]byte{
-		settingsFile: sdk.JSON(settings()),
+		settingsFile: sdk.JSON(settings(open)),
 		// This replaces the first sentence of its system prompt, and keeps the rest.
 		identityFile: append([]byte("You are Qwen Code, a software engineering agent.\n\n"), open.Body...),
 	}
@@ -62,7 +62,15 @@ func spawn(open hostabi.Open) hostabi.Spawn {
 	return s
 }
 
-func settings() sdk.Object {
+func settings(open hostabi.Open) sdk.Object {
+	generation := sdk.Object{"maxRetries": 0}
+	if open.ContextWindow > 0 {
+		generation["contextWindowSize"] = open.ContextWindow
+	}
+	model := sdk.Object{"generationConfig": generation}
+	if open.Effort != "" {
+		model["reasoningEffort"] = open.Effort
+	}
 	return sdk.Object{
 		"general":   sdk.Object{"enableAutoUpdate": false},
 		"privacy":   sdk.Object{"usageStatisticsEnabled": false},
@@ -70,7 +78,7 @@ func settings() sdk.Object {
 		// These make model calls of their own after a turn.
 		"memory": sdk.Object{"enableManagedAutoMemory": false, "enableManagedAutoDream": false, "enableAutoSkill": false},
 		"ui":     sdk.Object{"enableFollowupSuggestions": false},
-		"model":  sdk.Object{"generationConfig": sdk.Object{"maxRetries": 0}},
+		"model":  model,
 		"agents": sdk.Object{"crossSessionMessaging": false},
 
 		// It starts MCP servers only in a folder that it trusts, and there it obeys

@@ -21,10 +21,13 @@ var Runner = sdk.Runner{
 		Features: []hostabi.Feature{
 			hostabi.FeatureTools, hostabi.FeatureSteer, hostabi.FeatureInterrupt, hostabi.FeatureResume, hostabi.FeatureUsage,
 		},
-		Guards:   []hostabi.OperationKind{hostabi.OpShell, hostabi.OpRead, hostabi.OpWrite, hostabi.OpURL, hostabi.OpOther},
-		Settings: []hostabi.Setting{hostabi.SettingModel, hostabi.SettingBaseURL, hostabi.SettingAPIKeyEnv, hostabi.SettingCommand},
-		Key:      &hostabi.Key{Env: keyVariable, Variables: []string{keyVariable}},
-		Login:    &hostabi.Login{Files: []string{".qwen/oauth_creds.json", ".qwen/settings.json"}, Fix: "qwen, then /auth"},
+		Guards: []hostabi.OperationKind{hostabi.OpShell, hostabi.OpRead, hostabi.OpWrite, hostabi.OpURL, hostabi.OpOther},
+		Settings: []hostabi.Setting{
+			hostabi.SettingModel, hostabi.SettingEffort, hostabi.SettingBaseURL, hostabi.SettingAPIKeyEnv, hostabi.SettingCommand,
+			hostabi.SettingContextWindow,
+		},
+		Key:   &hostabi.Key{Env: keyVariable, Variables: []string{keyVariable}},
+		Login: &hostabi.Login{Files: []string{".qwen/oauth_creds.json", ".qwen/settings.json"}, Fix: "qwen, then /auth"},
 		Grants: hostabi.Grants{
 			Programs: []hostabi.Program{{
 				Name: "qwen", Install: "npm install -g @qwen-code/qwen-code", VersionArgs: []string{"--version"}, Tested: "0.24.4",

@@ -62,7 +62,7 @@ func (s *session) update(params gjson.Result) {
 	case kind == "usage_update":
 		s.host.Do(hostabi.ContextFill{Used: update.Get("used").Int(), Size: update.Get("size").Int()})
 	case s.turn == nil:
-		s.replayed = true
+		s.hearReplay(update)
 	case kind == "agent_message_chunk":
 		s.say(update.Get("messageId").Str, update.Get("content.text").Str)
 	case kind == "agent_thought_chunk":

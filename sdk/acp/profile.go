@@ -27,6 +27,10 @@ type Profile struct {
 	Meta sdk.Object
 	// Resume is the "sessionId" by which to resume, where that is not the token.
 	Resume string
+	// Retell is for a program that cannot go on with a conversation that it has
+	// loaded. It words each update of the loaded history, or leaves it out with "".
+	// The client then starts a new conversation, whose first prompt has those words.
+	Retell func(update gjson.Result) string
 	// Config chooses a value for the session's config option of each category,
 	// such as "model", "thought_level" or "mode". An empty value chooses nothing.
 	// The session fails if the program does not offer a choice.
@@ -117,7 +121,7 @@ type Reading struct {
 func Open(profile func(hostabi.Open) (Profile, error)) func(*sdk.Host, hostabi.Open) sdk.Session {
 	return func(host *sdk.Host, open hostabi.Open) sdk.Session {
 		p, err := profile(open)
-		s := &session{host: host, open: open, profile: p, resumable: open.Resume != "", waiting: map[int64]func(response){}}
+		s := &session{host: host, open: open, profile: p, waiting: map[int64]func(response){}}
 		if err != nil {
 			s.fail(hostabi.FailFatal, err.Error(), "")
 		} else {

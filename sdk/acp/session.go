@@ -22,6 +22,8 @@ type session struct {
 	id string
 	// resumable says that the program has stored it, and the host has its token.
 	resumable bool
+	// retold is the history of an earlier conversation that the next prompt is to hold.
+	retold []string
 	// replayed says that history has arrived since it was last cleared.
 	replayed bool
 	// announces says that the profile tells when a model call begins.

@@ -1,7 +1,6 @@
 package acp
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -46,11 +45,11 @@ func (s *session) initialized(r response) {
 		s.fail(hostabi.FailFatal, "the program takes no MCP server over HTTP, so it cannot be given the org's tools",
 			"update it, or choose another runner")
 	case s.open.Resume == "":
-		s.join("session/new")
+		s.begin()
 	case can.Get("sessionCapabilities.resume").IsObject():
-		s.join("session/resume")
+		s.resume("session/resume")
 	case can.Get("loadSession").Bool():
-		s.join("session/load")
+		s.resume("session/load")
 	default:
 		s.fail(hostabi.FailConversationLost, "the program cannot resume a conversation", "")
 	}
@@ -58,8 +57,7 @@ func (s *session) initialized(r response) {
 
 func (s *session) offersTools() bool { return s.open.MCPURL != "" && len(s.open.Tools) > 0 }
 
-// join starts or resumes the conversation.
-func (s *session) join(method string) {
+func (s *session) sessionParams() sdk.Object {
 	var servers []sdk.Object
 	if s.offersTools() {
 		servers = append(servers, sdk.Object{
@@ -71,44 +69,23 @@ func (s *session) join(method string) {
 	if s.profile.Meta != nil {
 		params["_meta"] = s.profile.Meta
 	}
-	otherwise := hostabi.FailFatal
-	if s.open.Resume != "" {
-		s.id = cmp.Or(s.profile.Resume, s.open.Resume)
-		params["sessionId"] = s.id
-		// Programs agree on no code for a conversation that they do not know.
-		otherwise = hostabi.FailConversationLost
-	}
-	s.request(method, params, func(r response) {
-		if s.id == "" {
-			s.id = r.result.Get("sessionId").Str
-		}
-		configure := func() { s.configure(r.result, slices.Sorted(maps.Keys(s.profile.Config))) }
-		switch {
+	return params
+}
+
+func (s *session) begin() {
+	s.request("session/new", s.sessionParams(), func(r response) {
+		switch s.id = r.result.Get("sessionId").Str; {
 		case r.failed():
-			s.failToStart(r.err, otherwise)
+			s.failToStart(r.err, hostabi.FailFatal)
 		case s.id == "":
 			s.fail(hostabi.FailCrash, "the program began a conversation without naming it", "")
-		case method == "session/load":
-			s.outlastReplay(configure)
 		default:
-			configure()
+			s.configure(r.result, s.categories())
 		}
 	})
 }
 
-// outlastReplay waits for the end of a loaded conversation's history, which
-// some programs go on sending after their response and which would pass for the
-// next turn's output. It has ended when a request is refused with none between.
-func (s *session) outlastReplay(then func()) {
-	s.replayed = false
-	s.request("_agentrt/ping", sdk.Object{}, func(response) {
-		if s.replayed {
-			s.outlastReplay(then)
-		} else {
-			then()
-		}
-	})
-}
+func (s *session) categories() []string { return slices.Sorted(maps.Keys(s.profile.Config)) }
 
 // configure makes the profile's choices for the categories in turn, among those
 // that state offers, and then reports Ready.
@@ -126,6 +103,9 @@ func (s *session) configure(state gjson.Result, categories []string) {
 	option := state.Get(`configOptions.#(category=="` + category + `")`)
 	method, params := "session/set_config_option", sdk.Object{"sessionId": s.id}
 	switch value, offered := choose(option, want); {
+	case value != "" && value == option.Get("currentValue").Str:
+		s.configure(state, rest)
+		return
 	case value != "":
 		params["configId"], params["value"] = option.Get("id").Str, value
 	case option.Exists():

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/sdk"
 	"github.com/agentrt/agentrt/sdk/acp"
@@ -58,4 +60,20 @@ func TestAModelIsChosenAsTheProgramAllows(t *testing.T) {
 		p.answer("initialize", capable)
 		sdktest.Expect(t, p.answer("session/new", `{"sessionId":"s",`+c.offer+`}`), c.want)
 	}
+}
+
+func TestALoadedHistoryCanBeRetoldToANewConversation(t *testing.T) {
+	p := launch(t, acp.Profile{Preface: []byte("Be brief."), Retell: func(u gjson.Result) string { return u.Get("content.text").Str }}, "s")
+	p.answer("initialize", capable)
+	p.say("Be brief.\n\nearlier")
+	p.answer("session/load", "null")
+	p.answer("_agentrt/ping", "null")
+	sdktest.Expect(t, p.answer("session/new", `{"sessionId":"next"}`), "ready")
+	sdktest.Expect(t, p.Send(hostabi.Prompt{ID: 1, Body: []byte("go")}), `
+		turn_started
+		write_stdin …"text":"Be brief.\n\nYour conversation so far…:\n\nearlier\n\n…go"…"sessionId":"next"…`)
+	sdktest.Expect(t, p.answer("session/prompt", endTurn), `
+		resume_token {"token":"next"}
+		delivered …
+		turn_ended`)
 }

@@ -30,8 +30,8 @@ func (s *session) startTurn(p hostabi.Prompt) {
 	s.turn = &turn{prompt: p.ID, tools: map[string]*toolCall{}}
 	s.host.Do(hostabi.TurnStarted{})
 	text := s.fit(p.Body)
-	if !s.resumable && len(s.profile.Preface) > 0 {
-		text = string(s.profile.Preface) + "\n\n" + text
+	if !s.resumable {
+		text = s.opening() + text
 	}
 	s.prompt(text)
 }
@@ -88,7 +88,7 @@ func (s *session) answered(r response) {
 // Programs store a conversation only from then on.
 func (s *session) delivered() {
 	if !s.resumable {
-		s.resumable = true
+		s.resumable, s.retold = true, nil
 		s.host.Do(hostabi.ResumeToken{Token: s.id})
 	}
 	if t := s.turn; t.prompt != 0 {
