@@ -6,6 +6,7 @@ import (
 	"github.com/agentrt/agentrt/plugins/acp"
 	"github.com/agentrt/agentrt/plugins/anthropic"
 	"github.com/agentrt/agentrt/plugins/claude"
+	"github.com/agentrt/agentrt/plugins/codex"
 	"github.com/agentrt/agentrt/plugins/command"
 	"github.com/agentrt/agentrt/plugins/openai"
 	"github.com/agentrt/agentrt/plugins/qwen"
@@ -17,6 +18,7 @@ var runners = []sdk.Runner{
 	anthropic.Runner,
 	command.Runner,
 	claude.Runner,
+	codex.Runner,
 	openai.Runner,
 	qwen.Runner,
 }
