@@ -1,0 +1,131 @@
+package runtime_test
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/agentrt/agentrt/runtime"
+	"github.com/agentrt/agentrt/runtime/api"
+	"github.com/agentrt/agentrt/runtime/internal/home"
+	"github.com/agentrt/agentrt/runtime/internal/store"
+)
+
+const scratchPair = pair + "workspace.mode = \"scratch\"\n"
+
+const writesAndFinishes = delegates + completes + `
+[[reply]]
+heard = "[task t1]"
+call = [{ tool = "write_file", path = "made", content = "x" }]
+[[reply]]
+heard = "working on task t1"
+` + taskDone + `
+[[reply]]
+after = "write_file"
+` + taskDone
+
+func seqOf(t *testing.T, line string) int64 {
+	var event api.Event
+	ok(t, json.Unmarshal([]byte(line), &event))
+	return event.Seq
+}
+
+func TestARunIsReplayedAndForkedWithoutBeingChanged(t *testing.T) {
+	r := newRig(t, scratchPair, writesAndFinishes).start()
+	at := seqOf(t, r.await("tool.ended", `"role":"dev"`))
+	first := r.finish(api.Achieved)
+	journal, calls := r.journal(), len(r.callsOf(""))
+
+	then := must(r.console.Replay(t.Context(), first.Run, at))(t)
+	if then.Seq != at || then.State != api.Running || then.Tasks[0].State != "running" || then.Spend.Tokens >= first.Spend.Tokens {
+		t.Errorf("at event %d the run was %+v", at, then)
+	}
+	if _, err := r.console.Replay(t.Context(), "last", first.Seq+1); err == nil {
+		t.Error("an event that never was can be replayed")
+	}
+	if r.journal() != journal || len(r.callsOf("")) != calls {
+		t.Error("reading history changed it, or called the model")
+	}
+
+	fork, abandoned, err := r.console.Fork(t.Context(), first.Run, at)
+	if ok(t, err); fork.State != api.Paused || abandoned != "" || fork.Workspace == first.Workspace {
+		t.Errorf("the fork is %+v, and gave up %q", fork, abandoned)
+	}
+	must(os.Stat(filepath.Join(fork.Workspace, "made")))(t)
+	if second := r.start().finish(api.Achieved); second.Run != fork.Run {
+		t.Errorf("run %s was started in place of the fork", second.Run)
+	}
+	if again := must(r.console.Replay(t.Context(), first.Run, 0))(t); !reflect.DeepEqual(again, first) {
+		t.Errorf("the first run is now %+v, and was %+v", again, first)
+	}
+}
+
+func TestPruneRemovesFinishedRunsAndSparesTheRest(t *testing.T) {
+	r := newRig(t, scratchPair, writesAndFinishes)
+	old, recent := r.start().finish(api.Achieved), r.start().finish(api.Achieved)
+	unfinished, _, err := r.console.Fork(t.Context(), "last", 1)
+	ok(t, err)
+	remain := func(want ...api.Status) {
+		t.Helper()
+		runs := must(r.console.Runs(t.Context()))(t)
+		for i, run := range want {
+			if must(os.Stat(run.Workspace))(t); len(runs) != len(want) || runs[i].Run != run.Run {
+				t.Fatalf("the runs are %v", runs)
+			}
+		}
+	}
+
+	if listed := must(r.console.Prune(t.Context(), runtime.PruneOptions{DryRun: true}))(t); len(listed) != 2 {
+		t.Errorf("a dry run lists %v", listed)
+	}
+	remain(old, recent, unfinished)
+	must(r.console.Prune(t.Context(), runtime.PruneOptions{Keep: 2}))(t)
+	remain(recent, unfinished)
+	must(r.console.Prune(t.Context(), runtime.PruneOptions{}))(t)
+	remain(unfinished)
+	if _, err := os.Stat(old.Workspace); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("a pruned run's workspace is left: %v", err)
+	}
+	r.start().finish(api.Achieved)
+}
+
+func TestABadCheckpointFallsBackToTheOneBeforeAndTheJournal(t *testing.T) {
+	// Each of these calls journals 200 KB, so checkpoints fall due.
+	r := newRig(t, pair, `
+[[reply]]
+times = 16
+call = [{ tool = "org_send", to = "operator", message = "`+strings.Repeat("x", 200<<10)+`" }]
+[[reply]]
+after = "org_send"
+call = [{ tool = "org_complete", outcome = "achieved", summary = "Done." }]
+`)
+	r.write("serve lead openai , context_window = 9_000_000\nroles.lead.provider = \"lead\"\n")
+	want := r.start().finish(api.Achieved)
+
+	for name, spoil := range map[string]func(*store.Checkpoint){
+		"none":            nil,
+		"garbage":         func(c *store.Checkpoint) { c.State = c.State[:len(c.State)/2] },
+		"another version": func(c *store.Checkpoint) { c.Version, c.State = 99, []byte(`{"state":"failed"}`) },
+	} {
+		st := must(store.OpenExisting(must(home.For(r.home, r.file))(t).Store()))(t)
+		found := false
+		for checkpoint, err := range st.Checkpoints(want.Run) {
+			if ok(t, err); spoil != nil {
+				spoil(&checkpoint)
+				ok(t, st.SaveCheckpoint(want.Run, checkpoint.Seq, checkpoint.Version, checkpoint.State))
+			}
+			found = true
+			break
+		}
+		if ok(t, st.Close()); !found {
+			t.Fatal("no checkpoint was written")
+		}
+		if got := must(r.console.Status(t.Context()))(t); !reflect.DeepEqual(got, want) {
+			t.Errorf("with damage of %s the status is %+v, and was %+v", name, got, want)
+		}
+	}
+}
