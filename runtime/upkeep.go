@@ -56,7 +56,7 @@ func (c *Console) Fork(ctx context.Context, run string, at int64) (forked api.St
 		unfinished, err := h.unfinished(ctx)
 		if err == nil && unfinished != nil {
 			abandoned = unfinished.Run
-			err = engine.Amend(h.store, unfinished, org.Recover{}, org.Abandon{Reason: "it was given up for a fork"})
+			err = engine.Amend(h.store, unfinished, recoverThen(unfinished, org.Abandon{Reason: "it was given up for a fork"})...)
 		}
 		if err != nil {
 			return err
