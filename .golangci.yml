@@ -66,6 +66,9 @@ linters:
       # These methods only tie a type to its name; the interface documents them.
       - linters: [revive]
         text: "exported method \\w+\\.(Event|Action)Type should have comment"
+      # An input that is never refused still has to satisfy the interface.
+      - linters: [unparam]
+        text: "\\)\\.decide - result 0"
 
 formatters:
   enable: [gofmt, goimports]

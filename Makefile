@@ -1,4 +1,21 @@
-.PHONY: plugins test-real record
+.DEFAULT_GOAL := test
+.PHONY: test vet lint simulate plugins test-real record
+
+# Needs only Go. ARGS adds flags, such as -race.
+test:
+	go test -timeout 20m $(ARGS) ./...
+
+vet:
+	for os in linux darwin windows; do GOOS=$$os go vet -tags real ./... || exit; done
+	GOOS=wasip1 GOARCH=wasm go vet ./plugins/builtin/module
+
+lint:
+	golangci-lint run
+
+# Drives the core through many random runs, and prints the seed of one that fails.
+SEEDS = 100000
+simulate:
+	go test -count=1 -timeout 0 -v ./runtime/internal/org -run Simulated -seeds $(SEEDS)
 
 # Rebuilds the committed module of built-in runners.
 plugins:

@@ -43,7 +43,8 @@ func Resolve(p *config.Provider) Access {
 	runner := p.Runner
 	// A key that merely lies in the environment must neither bill a subscriber nor
 	// go to a server that is not its vendor's.
-	if a.KeyEnv == "" && runner.Key != nil && runner.Login == nil && (p.BaseURL == "" || p.BaseURL == runner.BaseURL) {
+	vendors := p.BaseURL == "" || p.BaseURL == runner.BaseURL
+	if a.KeyEnv == "" && runner.Key != nil && runner.Login == nil && vendors {
 		a.KeyEnv = runner.Key.Env
 	}
 	switch {
@@ -52,7 +53,7 @@ func Resolve(p *config.Provider) Access {
 	case a.KeyEnv != "":
 		a.Billing = BilledToKey
 		a.readKey()
-	case runner.Login != nil:
+	case runner.Login != nil && vendors:
 		a.Billing = BilledToLogin
 	default:
 		a.Billing = NoKey
@@ -122,7 +123,7 @@ func (a Access) Explain(f hostabi.Fail) hostabi.Fail {
 		}
 	case hostabi.FailUnreachable:
 		cause, hint = "cannot be reached", "check the network"
-		if u, err := url.Parse(a.Endpoint()); err == nil && u.Host != "" {
+		if u, err := url.Parse(a.Endpoint()); err == nil && u.Host != "" && a.Billing != Scripted {
 			cause += " at " + u.Scheme + "://" + u.Host + u.Path
 			hint = "check that the server is running, and that base_url is right"
 		}

@@ -64,13 +64,14 @@ func TestAKeyIsUsedOnlyWhereItWasMeantToBe(t *testing.T) {
 		billing Billing
 		key     string
 	}{
-		"the vendor's server":      {config.Provider{Runner: acmeAPI()}, BilledToKey, vendorKey},
-		"the same, spelt out":      {config.Provider{Runner: acmeAPI(), BaseURL: vendorURL}, BilledToKey, vendorKey},
-		"another server":           {config.Provider{Runner: acmeAPI(), BaseURL: localURL}, NoKey, ""},
-		"another server, with key": {config.Provider{Runner: acmeAPI(), BaseURL: localURL, APIKeyEnv: "OWN_KEY"}, BilledToKey, ownKey},
-		"a script":                 {config.Provider{Runner: acmeAPI(), Script: "script.toml"}, Scripted, ""},
-		"a login":                  {config.Provider{Runner: acmeCLI()}, BilledToLogin, ""},
-		"a key in place of one":    {config.Provider{Runner: acmeCLI(), APIKeyEnv: "ACME_KEY"}, BilledToKey, vendorKey},
+		"the vendor's server":        {config.Provider{Runner: acmeAPI()}, BilledToKey, vendorKey},
+		"the same, spelt out":        {config.Provider{Runner: acmeAPI(), BaseURL: vendorURL}, BilledToKey, vendorKey},
+		"another server":             {config.Provider{Runner: acmeAPI(), BaseURL: localURL}, NoKey, ""},
+		"another server, with key":   {config.Provider{Runner: acmeAPI(), BaseURL: localURL, APIKeyEnv: "OWN_KEY"}, BilledToKey, ownKey},
+		"a script":                   {config.Provider{Runner: acmeAPI(), Script: "script.toml"}, Scripted, ""},
+		"a login":                    {config.Provider{Runner: acmeCLI()}, BilledToLogin, ""},
+		"no login to another server": {config.Provider{Runner: acmeCLI(), BaseURL: localURL}, NoKey, ""},
+		"a key in place of one":      {config.Provider{Runner: acmeCLI(), APIKeyEnv: "ACME_KEY"}, BilledToKey, vendorKey},
 	} {
 		if a := Resolve(named(c.Provider)); a.Billing != c.billing || a.Key != c.key {
 			t.Errorf("%s: billing %s with key %q, want %s with %q", name, a.Billing, a.Key, c.billing, c.key)

@@ -137,8 +137,6 @@ func (e *Exam) examineLogin(ctx context.Context) {
 	case doubt != nil:
 		e.Login = LoginUnknown
 		e.note("the login cannot be checked: %v; if there is none, %s", doubt, fix)
-	case e.BaseURL != "":
-		e.Login = SignedOut // which a server of the user's own need not mind
 	default:
 		e.Login = SignedOut
 		if slices.Contains(e.Runner.Settings, hostabi.SettingAPIKeyEnv) {

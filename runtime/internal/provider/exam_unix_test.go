@@ -106,25 +106,24 @@ func TestAnyOneSignOfALoginIsEnough(t *testing.T) {
 	const signedOut = "provider main is not signed in\n  sign in with: acme login"
 	yes, no, there, absent := []string{"yes"}, []string{"no"}, []string{"gone", "acme"}, []string{"gone"}
 	for name, c := range map[string]struct {
-		args, files    []string
-		token, baseURL string
-		login          Login
-		note, problem  string
+		args, files   []string
+		token         string
+		login         Login
+		note, problem string
 	}{
-		"the program says so":          {args: yes, files: absent, login: SignedIn},
-		"a file is there":              {args: no, files: there, login: SignedIn},
-		"the program denies it":        {args: no, login: SignedOut, problem: signedOut},
-		"no file is there":             {files: absent, login: SignedOut, problem: signedOut},
-		"the file may be elsewhere":    {files: absent, token: "x", login: LoginUnknown, note: "ACME_TOKEN is set"},
-		"the manifest gives no sign":   {login: LoginUnknown, note: "if there is none, sign in with: acme login"},
-		"another server may need none": {args: no, baseURL: localURL, login: SignedOut},
+		"the program says so":        {args: yes, files: absent, login: SignedIn},
+		"a file is there":            {args: no, files: there, login: SignedIn},
+		"the program denies it":      {args: no, login: SignedOut, problem: signedOut},
+		"no file is there":           {files: absent, login: SignedOut, problem: signedOut},
+		"the file may be elsewhere":  {files: absent, token: "x", login: LoginUnknown, note: "ACME_TOKEN is set"},
+		"the manifest gives no sign": {login: LoginUnknown, note: "if there is none, sign in with: acme login"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			install(t, `echo 1.2.3; [ "$1" != no ]`)
 			t.Setenv("ACME_TOKEN", c.token)
 			runner := acmeCLI()
 			runner.Login.Args, runner.Login.Files = c.args, c.files
-			e := examine(t, config.Provider{Runner: runner, BaseURL: c.baseURL})
+			e := examine(t, config.Provider{Runner: runner})
 			if e.Login != c.login {
 				t.Errorf("the login is %s, want %s", e.Login, c.login)
 			}
