@@ -8,10 +8,11 @@ import (
 	"github.com/agentrt/agentrt/hostabi"
 )
 
-// maxOutput leaves room for a megabyte of text and whatever frames it.
-const maxOutput = 2 << 20
+// maxOutput is a little under the host's limit for a message, which would
+// otherwise cut off the line that says what is missing.
+const maxOutput = 2_000_000
 
-// Output keeps the first 2 MiB of the lines that a program prints. The zero
+// Output keeps the first 2 MB of the lines that a program prints. The zero
 // value is empty.
 type Output struct {
 	kept []byte
