@@ -38,6 +38,10 @@ type Profile struct {
 	// LostToken is a well-formed resume token that names nothing. The default is
 	// a UUID.
 	LostToken string
+	// SlowAside is text in a side request that the model is to answer only after
+	// a second, for a CLI that exits before it has printed all unless it is kept
+	// waiting.
+	SlowAside string
 }
 
 // A ToolCall is a call as a script has it: the key "tool" names the tool, and

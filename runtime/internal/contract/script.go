@@ -15,6 +15,7 @@ type reply struct {
 	Matches string         `toml:"matches,omitempty"`
 	Times   int            `toml:"times,omitzero"`
 	Say     string         `toml:"say,omitempty"`
+	Delay   string         `toml:"delay,omitempty"`
 	Stall   string         `toml:"stall,omitempty"`
 	Call    []ToolCall     `toml:"call,omitempty"`
 	Error   map[string]any `toml:"error,omitempty"`
@@ -29,6 +30,9 @@ func calls(heard string, call ToolCall) reply { return reply{Heard: heard, Call:
 // answered, so the replies to later prompts come first.
 func (t *trial) script(replies ...reply) {
 	replies = append(replies, reply{Say: "Nothing to add."})
+	if t.SlowAside != "" {
+		replies = slices.Insert(replies, 0, reply{Heard: t.SlowAside, Say: "An aside.", Delay: "1s"})
+	}
 	for i := range replies {
 		// The figures differ, so that a reply counted twice cannot make up for one
 		// that was missed, and are small, so that no CLI compacts its conversation.
