@@ -5,10 +5,13 @@ package main
 import (
 	"github.com/agentrt/agentrt/plugins/acp"
 	"github.com/agentrt/agentrt/plugins/anthropic"
+	"github.com/agentrt/agentrt/plugins/antigravity"
 	"github.com/agentrt/agentrt/plugins/claude"
 	"github.com/agentrt/agentrt/plugins/codex"
 	"github.com/agentrt/agentrt/plugins/command"
+	"github.com/agentrt/agentrt/plugins/crush"
 	"github.com/agentrt/agentrt/plugins/openai"
+	"github.com/agentrt/agentrt/plugins/pi"
 	"github.com/agentrt/agentrt/plugins/qwen"
 	"github.com/agentrt/agentrt/sdk"
 )
@@ -16,10 +19,13 @@ import (
 var runners = []sdk.Runner{
 	acp.Runner,
 	anthropic.Runner,
-	command.Runner,
+	antigravity.Runner,
 	claude.Runner,
 	codex.Runner,
+	command.Runner,
+	crush.Runner,
 	openai.Runner,
+	pi.Runner,
 	qwen.Runner,
 }
 
