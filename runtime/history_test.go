@@ -107,9 +107,9 @@ call = [{ tool = "org_complete", outcome = "achieved", summary = "Done." }]
 	want := r.start().finish(api.Achieved)
 
 	for name, spoil := range map[string]func(*store.Checkpoint){
-		"none":            nil,
-		"garbage":         func(c *store.Checkpoint) { c.State = c.State[:len(c.State)/2] },
-		"another version": func(c *store.Checkpoint) { c.Version, c.State = 99, []byte(`{"state":"failed"}`) },
+		"none":             nil,
+		"garbage":          func(c *store.Checkpoint) { c.State = c.State[:len(c.State)/2] },
+		"an older version": func(c *store.Checkpoint) { c.Version, c.State = 0, []byte(`{"state":"failed"}`) },
 	} {
 		st := must(store.OpenExisting(must(home.For(r.home, r.file))(t).Store()))(t)
 		found := false

@@ -18,7 +18,11 @@ const Latest = math.MaxInt64
 func Load(ctx context.Context, st *store.Store, run string, at int64) (*org.State, error) {
 	state := &org.State{}
 	for checkpoint, err := range st.Checkpoints(run) {
-		// The journal has all that a checkpoint does, so a bad one costs only time.
+		if err == nil && checkpoint.Version > org.SnapshotVersion {
+			return nil, fmt.Errorf("run %s has a checkpoint of version %d, and this agentrt reads %d: %w\n"+
+				"  it is left as it is; use the newer agentrt", run, checkpoint.Version, org.SnapshotVersion, store.ErrNewer)
+		}
+		// The journal has all that a checkpoint does, so a bad or old one costs only time.
 		if err != nil || checkpoint.Seq > at {
 			continue
 		}

@@ -6,8 +6,8 @@ import (
 )
 
 // SnapshotVersion must rise whenever the State's JSON form changes in a way that
-// an older snapshot cannot supply. A snapshot only saves time: one of another
-// version is passed over, and the journal is replayed instead.
+// an older snapshot cannot supply. A snapshot only saves time: an older one is
+// migrated by replaying the journal.
 const SnapshotVersion = 1
 
 // Snapshot encodes the state for a checkpoint.
