@@ -104,6 +104,10 @@ func (r *Role) startOver() {
 	r.unhear(0)
 	r.Turn = nil
 	r.forget("")
+	// No roll-back may bring back a conversation that holds what is now owed again.
+	if p := r.Replacement; p != nil {
+		p.OldConversation, p.Heard = Conversation{}, 0
+	}
 	for _, m := range slices.Clone(r.Mail.Waiting) {
 		if m.Kind == mail.Note || m.Kind == mail.Briefing {
 			r.Mail.Remove(m.ID)

@@ -234,11 +234,10 @@ func (*replacementFailed) apply(s *State, r *Role) {
 	// What only the new agent heard is owed to the old one.
 	r.unhear(p.Heard)
 	r.Mail.Remove(successorNote)
-	// An agent without tools was given again what the old conversation holds.
-	if !r.Toolless {
-		if r.Conversation = p.OldConversation; r.Conversation.Begun {
-			r.Mail.Remove(string(mail.Briefing))
-		}
+	if p.OldConversation.Number == 0 {
+		r.forget("")
+	} else if r.Conversation = p.OldConversation; r.Conversation.Begun {
+		r.Mail.Remove(string(mail.Briefing))
 	}
 	r.Chosen, r.Replacement = p.OldChoice, nil
 	s.detach(r, Parked)

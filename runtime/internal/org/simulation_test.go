@@ -39,6 +39,13 @@ func TestSimulatedRunsKeepEveryInvariant(t *testing.T) {
 	workers.Wait()
 }
 
+// These seeds have found faults that the first few hundred do not.
+func TestSimulatedRunsThatOnceFailed(t *testing.T) {
+	for _, seed := range []uint64{520, 2960, 7800} {
+		simulate(t, seed)
+	}
+}
+
 type simulation struct {
 	*world
 	*rand.Rand
