@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/awake"
 	"github.com/agentrt/agentrt/runtime/internal/proc"
 )
 
@@ -48,7 +49,7 @@ func (o Options) shell(ctx context.Context, command string) (string, error) {
 
 	if o.ShellTimeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, o.ShellTimeout, errTimeLimit)
+		ctx, cancel = awake.WithTimeout(ctx, o.ShellTimeout, errTimeLimit)
 		defer cancel()
 	}
 	spare := context.AfterFunc(ctx, p.Stop)

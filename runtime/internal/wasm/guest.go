@@ -14,6 +14,7 @@ import (
 	"github.com/tetratelabs/wazero/sys"
 
 	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/awake"
 )
 
 var errOverdue = errors.New("the guest's time is up")
@@ -113,7 +114,7 @@ func (g *guest) outOfRange(function string, at, size uint32) error {
 func (g *guest) run(ctx context.Context, doing string, limit time.Duration, calls func(context.Context) error) error {
 	g.stderr.reset()
 	g.memory.refused = false
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, errOverdue)
+	ctx, cancel := awake.WithTimeout(ctx, limit, errOverdue)
 	defer cancel()
 	err := calls(ctx)
 
