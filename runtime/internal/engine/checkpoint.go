@@ -9,14 +9,10 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/store"
 )
 
-const (
-	// minTail is how much may be committed after a checkpoint before the next is
-	// due. A larger state waits for a tail of its own size, which keeps the cost
-	// of checkpoints in proportion to the work done.
-	minTail = 1 << 20
-	// eventSize is a guess at the size of events that an earlier process wrote.
-	eventSize = 200
-)
+// minTail is how much may be committed after a checkpoint before the next is due. A
+// larger state waits for a tail of its own size, which keeps the cost of
+// checkpoints in proportion to the work done.
+const minTail = 1 << 20
 
 // A checkpointer keeps a run's checkpoints close to the end of its journal.
 //
@@ -33,15 +29,22 @@ type checkpointer struct {
 	tail int64
 }
 
-func newCheckpointer(st *store.Store, run string, seq int64) *checkpointer {
+// newCheckpointer counts the tail that earlier processes left, so that a run gets
+// its checkpoints however short their lives were.
+func newCheckpointer(st *store.Store, run string) *checkpointer {
 	c := &checkpointer{store: st, run: run}
+	var seq int64
 	for checkpoint, err := range st.Checkpoints(run) {
 		if err == nil && checkpoint.Version == org.SnapshotVersion {
-			seq -= checkpoint.Seq
+			seq = checkpoint.Seq
+			c.size.Store(int64(len(checkpoint.State)))
 			break
 		}
 	}
-	c.tail = seq * eventSize
+	// A tail that cannot be read has already failed the run's loading.
+	for line := range st.Events(run, seq) {
+		c.tail += int64(len(line))
+	}
 	return c
 }
 

@@ -74,7 +74,7 @@ func Start(st *store.Store, state *org.State, team *team.Team, first ...org.Inpu
 		store: st, run: state.Run, team: team, state: state,
 		submissions: make(chan submission), stopped: make(chan struct{}), done: make(chan struct{}),
 		committed: make(chan struct{}), sessions: map[string]*session.Session{},
-		checkpoints: newCheckpointer(st, state.Run, state.Seq),
+		checkpoints: newCheckpointer(st, state.Run),
 	}
 	go func() {
 		e.perform(t.effects)
