@@ -1,4 +1,4 @@
-.DEFAULT_GOAL := test
+.DEFAULT_GOAL := test crashtest
 .PHONY: test vet lint simulate plugins test-real record
 
 # Needs only Go. ARGS adds flags, such as -race.
@@ -33,3 +33,10 @@ test-real:
 # Records the contract suite afresh, for plain "go test" to replay.
 record:
 	$(CONTRACT) -record
+
+# Sends the real binary KILLS SIGKILLs. SEED=0 picks a seed, and prints it.
+KILLS = 500
+SEED = 0
+
+crashtest:
+	go test -count=1 -timeout 2h -v ./runtime/internal/crashtest -run '^TestKills' -kills $(KILLS) -seed $(SEED)
