@@ -58,7 +58,7 @@ func (t *trial) aliases(live Recording) *strings.Replacer {
 			aliases[flatten(folder)] = flatten(alias)
 		}
 	}
-	if base, err := url.Parse(t.baseURL); err == nil && t.model != nil {
+	if base, err := url.Parse(t.baseURL); err == nil && t.model != nil && base.Path != "" {
 		aliases[path.Dir(base.Path)] = "/model"
 	}
 	// A shorter name may as well be a word.
