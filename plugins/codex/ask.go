@@ -1,6 +1,8 @@
 package codex
 
 import (
+	"strings"
+
 	"github.com/tidwall/gjson"
 
 	"github.com/agentrt/agentrt/hostabi"
@@ -25,7 +27,7 @@ func (s *session) serve(r request, m message) {
 	case m.cut:
 		s.server.reject(r, "the request is too long")
 	case m.method == "item/commandExecution/requestApproval":
-		s.approve(r, commandTool, commandOperations(m.params))
+		s.approve(r, commandTool, commandOperations(m.params, s.thread.folder))
 	case m.method == "item/fileChange/requestApproval":
 		s.approve(r, patchTool, s.turn.tools[m.params.Get("itemId").Str].writes)
 	case m.method == "item/tool/call":
@@ -35,13 +37,18 @@ func (s *session) serve(r request, m message) {
 	}
 }
 
-func commandOperations(params gjson.Result) []hostabi.Operation {
+// commandOperations shows a command's own folder as a cd, since that decides what
+// its relative paths mean.
+func commandOperations(params gjson.Result, workspace string) []hostabi.Operation {
 	command := params.Get("command").Str
 	if command == "" {
 		return nil
 	}
 	if kind := params.Get("kind").Str; kind != "" && kind != "command" {
 		return []hostabi.Operation{{Kind: hostabi.OpOther, Target: kind + ": " + command}}
+	}
+	if folder := params.Get("cwd").Str; folder != "" && folder != workspace {
+		command = "cd '" + strings.ReplaceAll(folder, "'", `'\''`) + "' && " + command
 	}
 	return []hostabi.Operation{{Kind: hostabi.OpShell, Target: command}}
 }

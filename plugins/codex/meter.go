@@ -56,12 +56,18 @@ func (m *meter) begin() {
 	}
 }
 
+// completed takes the end of a response.
 func (m *meter) completed(usage gjson.Result) {
-	m.begin()
-	if used := tokensOf(usage); used != (tokens{}) {
-		m.report(used)
-		m.ahead = m.ahead.plus(used)
+	if m.call == paid {
+		m.call = noCall // no total came between the two responses
 	}
+	m.begin()
+	used := tokensOf(usage)
+	if used == (tokens{}) {
+		m.host.Do(hostabi.Usage{Unknown: true})
+	}
+	m.report(used)
+	m.ahead = m.ahead.plus(used)
 }
 
 // update takes the total at the end of a call, or a repetition of it.

@@ -30,9 +30,11 @@ func (s *session) initialize() {
 	})
 }
 
+// checkLogin goes on after an error, which means that there is a login and its
+// server did not answer. The first model call then says more.
 func (s *session) checkLogin() {
-	s.must("account/read", sdk.Object{}, func(result gjson.Result) {
-		if result.Get("requiresOpenaiAuth").Bool() && !result.Get("account").IsObject() {
+	s.server.call("account/read", sdk.Object{}, func(r response) {
+		if r.result.Get("requiresOpenaiAuth").Bool() && !r.result.Get("account").IsObject() {
 			s.host.Do(hostabi.Fail{Class: hostabi.FailAuth, Message: "codex is not signed in", Hint: loginHint})
 			return
 		}

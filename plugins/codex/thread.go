@@ -17,6 +17,8 @@ const hostNamespace = "org"
 // A thread is Codex's name for a conversation.
 type thread struct {
 	id string
+	// folder is the workspace, as Codex spells it.
+	folder string
 	// settings override the user's and the repository's.
 	settings sdk.Object
 	// lendsShell says that the runner's shell tool stands in for Codex's.
@@ -74,7 +76,7 @@ func (s *session) ready(result gjson.Result) {
 		})
 		return
 	}
-	s.thread.id = result.Get("thread.id").Str
+	s.thread.id, s.thread.folder = result.Get("thread.id").Str, result.Get("cwd").Str
 	s.thread.token = s.thread.id + "/" + digest(sdk.JSON(s.tools())) + "/" + digest(s.open.Body)
 	s.host.Do(hostabi.Ready{})
 }

@@ -31,7 +31,7 @@ type turn struct {
 	tools map[string]tool
 }
 
-func (s *session) inTurn(id string) bool { return s.turn != nil && s.turn.id == id }
+func (s *session) inTurn(id string) bool { return s.turn != nil && id != "" && s.turn.id == id }
 
 func (s *session) prompt(p hostabi.Prompt) {
 	s.turn = &turn{asks: map[int]ask{}, tools: map[string]tool{}}
