@@ -36,7 +36,7 @@ func aged(t testing.TB, dir string, sayings int) (*store.Store, *org.State) {
 	state, lead := &org.State{}, org.Origin{Role: "lead", Session: 1}
 	ok(t, Amend(st, state, org.Start{Run: "r", Goal: "Talk.", Spec: spec}, org.Report{Origin: lead, Action: hostabi.Ready{}}))
 
-	checkpoints := newCheckpointer(st, "r", 0)
+	checkpoints := newCheckpointer(st, "r")
 	for sayings > 0 {
 		var tx transaction
 		for ; sayings > 0 && len(tx.batch.Events) < 1000; sayings-- {
