@@ -41,7 +41,7 @@ type site struct {
 func newSite(t *testing.T, org string) *site {
 	built, err := build()
 	must(t, err)
-	root, err := os.MkdirTemp("", "crashtest-*.site")
+	root, err := os.MkdirTemp("", "crashtest-*.site") //nolint:usetesting // It outlives a failed test.
 	must(t, err)
 	s := &site{t: t, root: root, build: built, path: os.Getenv("PATH"), key: "sk-crashtest-key"}
 	for _, dir := range []string{"workspace", "state", "home", "tmp", "output"} {

@@ -41,8 +41,10 @@ func newCheckpointer(st *store.Store, run string) *checkpointer {
 			break
 		}
 	}
-	// A tail that cannot be read has already failed the run's loading.
-	for line := range st.Events(run, seq) {
+	for line, err := range st.Events(run, seq) {
+		if err != nil {
+			break // Whoever loads the run reports that.
+		}
 		c.tail += int64(len(line))
 	}
 	return c
