@@ -38,6 +38,9 @@ type Profile struct {
 	// Preface goes in front of a conversation's first prompt. It carries the
 	// instructions to a program that takes no system prompt.
 	Preface []byte
+	// Mentions says that the program reads, unasked, each file that a prompt names
+	// after an "@". A prompt that holds one is then sent as an attachment.
+	Mentions bool
 	// MaxPrompt is the size in bytes above which a prompt goes into a file in the
 	// private folder, which the agent may read unasked. 0 sets no limit.
 	MaxPrompt int

@@ -47,7 +47,12 @@ func (s *session) promptParams(text string) sdk.Object {
 	if start := strings.TrimSpace(text); start != "" && strings.ContainsRune("/$!", rune(start[0])) {
 		text = "Message:\n" + text
 	}
-	return sdk.Object{"sessionId": s.id, "prompt": []sdk.Object{{"type": "text", "text": text}}}
+	blocks := []sdk.Object{{"type": "text", "text": text}}
+	if s.profile.Mentions && strings.Contains(text, "@") {
+		blocks[0]["text"] = "Your next message is attached. Act on it as if it were written here."
+		blocks = append(blocks, sdk.Object{"type": "resource", "resource": sdk.Object{"uri": "message", "text": text}})
+	}
+	return sdk.Object{"sessionId": s.id, "prompt": blocks}
 }
 
 // answered takes the response to a prompt.

@@ -106,3 +106,11 @@ func TestAQueuedSteerIsDeliveredOnlyWithAModelCall(t *testing.T) {
 		dropped {"prompt":3}
 		turn_ended`)
 }
+
+func TestAMentionTravelsInAnAttachment(t *testing.T) {
+	p := working(t, acp.Profile{Mentions: true})
+	p.answer("session/prompt", endTurn)
+	sdktest.Expect(t, p.Send(hostabi.Prompt{ID: 2, Body: []byte("see @a.txt")}), `
+		turn_started
+		write_stdin …is attached…{"resource":{"text":"see @a.txt","uri":"message"},"type":"resource"}…`)
+}
