@@ -2,8 +2,9 @@ package contract
 
 import (
 	"cmp"
-	"os"
+	"os/exec"
 	"slices"
+	"strconv"
 
 	"github.com/agentrt/agentrt/hostabi"
 )
@@ -14,7 +15,9 @@ func (t *trial) kill() {
 		return
 	}
 	if pids := slices.DeleteFunc(t.pids("programs"), func(pid int) bool { return !alive(pid) }); len(pids) > 0 {
-		check(signal(pids[len(pids)-1], os.Kill))
+		// The whole group, since the program may only be a loader for another.
+		group := strconv.Itoa(-pids[len(pids)-1])
+		check(exec.CommandContext(t.ctx, "/bin/sh", "-c", "kill -s KILL -- "+group).Run())
 	} else {
 		t.session.Close(true)
 	}
