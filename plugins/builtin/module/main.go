@@ -10,6 +10,7 @@ import (
 	"github.com/agentrt/agentrt/plugins/codex"
 	"github.com/agentrt/agentrt/plugins/command"
 	"github.com/agentrt/agentrt/plugins/crush"
+	"github.com/agentrt/agentrt/plugins/grok"
 	"github.com/agentrt/agentrt/plugins/openai"
 	"github.com/agentrt/agentrt/plugins/pi"
 	"github.com/agentrt/agentrt/plugins/qwen"
@@ -24,6 +25,7 @@ var runners = []sdk.Runner{
 	codex.Runner,
 	command.Runner,
 	crush.Runner,
+	grok.Runner,
 	openai.Runner,
 	pi.Runner,
 	qwen.Runner,
