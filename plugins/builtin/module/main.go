@@ -11,6 +11,7 @@ import (
 	"github.com/agentrt/agentrt/plugins/command"
 	"github.com/agentrt/agentrt/plugins/crush"
 	"github.com/agentrt/agentrt/plugins/grok"
+	"github.com/agentrt/agentrt/plugins/kimi"
 	"github.com/agentrt/agentrt/plugins/openai"
 	"github.com/agentrt/agentrt/plugins/pi"
 	"github.com/agentrt/agentrt/plugins/qwen"
@@ -26,6 +27,7 @@ var runners = []sdk.Runner{
 	command.Runner,
 	crush.Runner,
 	grok.Runner,
+	kimi.Runner,
 	openai.Runner,
 	pi.Runner,
 	qwen.Runner,
