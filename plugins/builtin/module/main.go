@@ -9,6 +9,7 @@ import (
 	"github.com/agentrt/agentrt/plugins/claude"
 	"github.com/agentrt/agentrt/plugins/codex"
 	"github.com/agentrt/agentrt/plugins/command"
+	"github.com/agentrt/agentrt/plugins/copilot"
 	"github.com/agentrt/agentrt/plugins/crush"
 	"github.com/agentrt/agentrt/plugins/grok"
 	"github.com/agentrt/agentrt/plugins/kimi"
@@ -28,6 +29,7 @@ var runners = []sdk.Runner{
 	crush.Runner,
 	grok.Runner,
 	kimi.Runner,
+	copilot.Runner,
 	openai.Runner,
 	pi.Runner,
 	qwen.Runner,
