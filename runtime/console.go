@@ -52,13 +52,18 @@ func (c *Console) Send(ctx context.Context, m api.Message) error {
 // Control gives an order to a live run, and returns once that is stored. To wait
 // for a stop, follow the run's events to their end.
 func (c *Console) Control(ctx context.Context, order api.Control) error {
-	return c.with(ctx, func(o server.Org) error { return o.Control(ctx, order) })
+	_, err := ask(ctx, c, func(o server.Org) (struct{}, error) { return struct{}{}, o.Control(ctx, order) })
+	return err
 }
 
 // Reload has a live run read its org file again, and returns what changed. After
 // an error nothing has.
-func (c *Console) Reload(ctx context.Context) ([]api.Change, error) {
-	return ask(ctx, c, func(o server.Org) ([]api.Change, error) { return o.Reload(ctx) })
+func (c *Console) Reload(ctx context.Context) (changes []api.Change, err error) {
+	err = c.with(ctx, func(o server.Org) (err error) {
+		changes, err = o.Reload(ctx)
+		return err
+	})
+	return changes, err
 }
 
 // Respawn replaces an agent of a live run, and returns once the new one is ready.
@@ -77,11 +82,19 @@ func (c *Console) Replay(ctx context.Context, run string, at int64) (api.Status,
 	return ask(ctx, c, func(o server.Org) (api.Status, error) { return o.Replay(ctx, run, at) })
 }
 
+// ask is for a call that does no harm if it is made twice. So it is made again if
+// the run's process goes away before it has answered.
 func ask[T any](ctx context.Context, c *Console, question func(server.Org) (T, error)) (answer T, err error) {
-	err = c.with(ctx, func(o server.Org) (err error) {
-		answer, err = question(o)
-		return err
-	})
+	const mostTries = 5
+	for range mostTries {
+		err = c.with(ctx, func(o server.Org) (err error) {
+			answer, err = question(o)
+			return err
+		})
+		if !cutOff(err) || !pause(ctx) {
+			break
+		}
+	}
 	return answer, err
 }
 
@@ -171,5 +184,5 @@ func (c *Console) noRun() error {
 	if _, err := os.Stat(c.file); err != nil {
 		return fmt.Errorf("%s: there is no such file, so %w\n  name your org file with -f, or write one with: agentrt init", c.file, ErrNoRun)
 	}
-	return fmt.Errorf("%s: %w\n  start it with: agentrt run %s", c.file, ErrNoRun, c.file)
+	return fmt.Errorf("%s: %w\n  start it with: agentrt run", c.file, ErrNoRun)
 }

@@ -41,10 +41,13 @@ func (h history) find(name string) (string, error) {
 		return runs[len(runs)-1], nil
 	}
 	runs = slices.DeleteFunc(runs, func(id string) bool { return !strings.HasPrefix(id, name) && !strings.HasSuffix(id, name) })
-	if len(runs) != 1 {
-		return "", fmt.Errorf("%q names %d of the org's runs\n  list them with: agentrt runs", name, len(runs))
+	switch len(runs) {
+	case 0:
+		return "", fmt.Errorf("the org has no run %q\n  list its runs with: agentrt runs", name)
+	case 1:
+		return runs[0], nil
 	}
-	return runs[0], nil
+	return "", fmt.Errorf("%q fits %d of the org's runs\n  give more of the id; list them with: agentrt runs", name, len(runs))
 }
 
 func (h history) load(ctx context.Context, name string, at int64) (*org.State, error) {

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -120,8 +121,9 @@ func (l *liveOrg) awaitReplacement(ctx context.Context, role string, after int64
 			if err := event.Decode(&failure); err != nil {
 				return err
 			}
-			return fmt.Errorf("%s was not replaced: %s", event.Role, failure.Reason)
+			hint := cmp.Or(failure.Hint, "see how it stands with: agentrt status")
+			return fmt.Errorf("%s was not replaced: %s\n  %s", event.Role, failure.Reason, hint)
 		}
 	}
-	return errors.New("the run stopped first\n  the replacement goes on with the next agentrt run")
+	return errors.New("the run stopped first\n  continue the run, and the replacement, with: agentrt run")
 }

@@ -112,7 +112,7 @@ func (o *Org) takeStore(ctx context.Context, folder home.Org) (*store.Store, err
 	}
 	st, client, err := reach(ctx, folder, store.Open)
 	if client != nil {
-		return nil, fmt.Errorf("org %s: %w\n  see it with: agentrt status -f %s", o.Name(), ErrRunning, o.file)
+		return nil, fmt.Errorf("org %s: %w\n  see it with: agentrt status", o.Name(), ErrRunning)
 	}
 	return st, err
 }

@@ -25,7 +25,7 @@ func (c *Console) alone(ctx context.Context, do func(history, home.Org) error) e
 		if stored, ok := o.(storedOrg); ok {
 			return do(stored.history, folder)
 		}
-		return fmt.Errorf("%w\n  stop it first with: agentrt stop -f %s", ErrRunning, c.file)
+		return fmt.Errorf("%s: %w\n  stop it first with: agentrt stop", c.file, ErrRunning)
 	})
 }
 

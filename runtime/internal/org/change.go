@@ -61,7 +61,7 @@ func (s *State) spec() Spec {
 
 func (in Reload) decide(d *decision) error {
 	if !d.accepting() {
-		return errors.New("the run is stopping\n  the next agentrt run reads the file")
+		return errors.New("the run is stopping\n  once it has stopped, continue it under the edited file with: agentrt run")
 	}
 	if lead := d.lead().ID; !strings.EqualFold(in.Spec.Roles[0].ID, lead) {
 		return fmt.Errorf("the lead cannot change from %s to %s while the run is going\n"+
