@@ -29,8 +29,9 @@ type Status struct {
 	// operator can do about it.
 	Reason string `json:"reason"`
 	Hint   string `json:"hint,omitempty"`
-	// Stopping says that the run is letting its last turns finish.
-	Stopping bool `json:"stopping,omitempty"`
+	// Stopping says that the run is letting its last turns finish, until Deadline.
+	Stopping bool      `json:"stopping,omitempty"`
+	Deadline time.Time `json:"deadline,omitzero"`
 	// Cut lists the roles that the stop cut off in the middle of a turn.
 	Cut []string `json:"cut,omitempty"`
 	// Held says that the run is paused within a live process: turns that were
@@ -91,8 +92,8 @@ type Spend struct {
 type Role struct {
 	ID        string `json:"id"`
 	ReportsTo string `json:"reports_to,omitempty"`
-	// State is "idle", "starting", "working", "waiting", "stopping", "parked" or
-	// "failed".
+	// State is "idle", "starting", "working", "waiting", "stopping", "parked",
+	// "failed" or, once the org file no longer has it, "removed".
 	State string `json:"state"`
 	// WaitingFor is "slot", "approval", "retry", "restore", "replacement", "pause",
 	// "tasks" or "mail".
@@ -105,6 +106,8 @@ type Role struct {
 	Task string `json:"task,omitempty"`
 	// Queued counts the messages and tasks that wait for it.
 	Queued int `json:"queued"`
+	// Successor is set from an order to replace its agent until the new one is ready.
+	Successor *Successor `json:"successor,omitempty"`
 
 	Provider   string `json:"provider"`
 	Runner     string `json:"runner"`
@@ -112,6 +115,15 @@ type Role struct {
 	Scripted   bool   `json:"scripted,omitempty"`
 	Generation int    `json:"generation"`
 	Spend      Spend  `json:"spend"`
+}
+
+// A Successor is the agent that is to take over a role.
+type Successor struct {
+	Provider string `json:"provider"`
+	Model    string `json:"model,omitempty"`
+	// Deadline is when the old agent's turn is cut off. It is zero once that agent
+	// is gone.
+	Deadline time.Time `json:"deadline,omitzero"`
 }
 
 // A Task is one piece of a run's work.

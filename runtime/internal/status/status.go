@@ -19,6 +19,9 @@ func Of(s *org.State) api.Status {
 	if s.Stop != nil {
 		out.Reason, out.Hint, out.Stopping = s.Stop.Reason, s.Stop.Hint, s.State == org.Running
 		out.Cut = slices.Clone(s.Stop.Cut)
+		if out.Stopping {
+			out.Deadline = s.Stop.Deadline
+		}
 	}
 	if out.Held = s.Held; s.Held {
 		out.State, out.Reason, out.Hint = api.Paused, "the operator holds back new turns", "let it go on with: agentrt pause --off"
@@ -54,7 +57,15 @@ func role(s *org.State, r *org.Role) api.Role {
 	if r.Trouble != nil {
 		out.Reason = r.Trouble.Reason
 	}
+	if p := r.Replacement; p != nil && p.Stage != org.OnTrial && !s.State.Ended() {
+		out.Successor = &api.Successor{Provider: p.Seat.Provider, Model: p.Seat.Model}
+		if p.Stage == org.Draining {
+			out.Successor.Deadline = p.CutAt
+		}
+	}
 	switch {
+	case r.Removed && r.Phase == org.GivenUp:
+		out.State, out.Reason = "removed", ""
 	case out.WaitingFor != "":
 		out.State = "waiting"
 		if r.Phase == org.Backoff {
