@@ -1,6 +1,7 @@
 package org
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -49,7 +50,11 @@ func (in Pause) decide(d *decision) error {
 	if d.State.State != Running {
 		return nil
 	}
-	d.stop(Stop{State: Paused, Reason: in.Reason, Hint: in.Hint})
+	stop := Stop{State: Paused, Reason: in.Reason, Hint: in.Hint}
+	if in.Now {
+		stop.Deadline = d.now
+	}
+	d.stop(stop)
 	if in.Now {
 		for _, r := range d.live.sorted() {
 			d.closeSession(r, true)
@@ -71,7 +76,7 @@ func (in Abandon) decide(d *decision) error {
 func (d *decision) stop(stop Stop) {
 	switch {
 	case d.Stop == nil:
-		stop.Deadline = d.now.Add(d.Limits.Drain)
+		stop.Deadline = cmp.Or(stop.Deadline, d.now.Add(d.Limits.Drain))
 	case d.Stop.State == Paused && stop.State.Ended():
 		stop.Deadline = d.Stop.Deadline
 	default:
