@@ -13,7 +13,7 @@ func approveCommand() *cobra.Command {
 		Use:               "approve ID",
 		Short:             "Let the one call of a request run",
 		Args:              takes("ID"),
-		ValidArgsFunction: completeRequests,
+		ValidArgsFunction: firstArgument(completeRequests),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return decide(cmd, args[0], api.Decision{Approve: true}, "approved")
 		},

@@ -6,13 +6,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/safe"
+	"github.com/agentrt/agentrt/runtime"
 	"github.com/agentrt/agentrt/runtime/api"
 )
 
 func completionCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "completion bash|zsh|fish|powershell",
-		Short: "Print a script that completes commands, roles and requests",
+		Short: "Print a script that completes commands, roles, requests and runs",
 		Example: "  source <(agentrt completion bash)\n" +
 			"  source <(agentrt completion zsh)\n" +
 			"  agentrt completion fish | source\n" +
@@ -33,6 +34,8 @@ func completionCommand() *cobra.Command {
 			return usageError(cmd, "there is no script for the shell %q", args[0])
 		},
 	}
+	unreadFileFlag(cmd)
+	return cmd
 }
 
 func completeFiles(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
@@ -43,10 +46,32 @@ func completeRoles(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.Sh
 	return completeFromStatus(cmd, roleIDs)
 }
 
-func completeRequests(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	if len(args) > 0 {
-		return nil, cobra.ShellCompDirectiveNoFileComp
+// firstArgument completes nothing after the first argument.
+func firstArgument(complete cobra.CompletionFunc) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
+		if len(args) > 0 {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		return complete(cmd, args, prefix)
 	}
+}
+
+func completeRuns(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+	names := []string{lastRun}
+	err := withConsole(cmd, func(console *runtime.Console) error {
+		runs, err := console.Runs(cmd.Context())
+		for _, run := range runs {
+			names = append(names, cobra.CompletionWithDesc(run.Run, string(run.State)))
+		}
+		return err
+	})
+	if err != nil {
+		cobra.CompDebugln(err.Error(), false)
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+func completeRequests(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 	return completeFromStatus(cmd, func(status api.Status) (ids []string) {
 		for _, r := range status.Pending {
 			// Part of a command would invite an approval of the unseen rest.

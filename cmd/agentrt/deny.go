@@ -12,7 +12,7 @@ func denyCommand() *cobra.Command {
 		Use:               "deny ID",
 		Short:             "Refuse a request",
 		Args:              takes("ID"),
-		ValidArgsFunction: completeRequests,
+		ValidArgsFunction: firstArgument(completeRequests),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return decide(cmd, args[0], api.Decision{Reason: reason}, "denied")
 		},

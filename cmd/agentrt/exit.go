@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/agentrt/agentrt/cmd/agentrt/internal/view"
+	"github.com/spf13/cobra"
+
 	"github.com/agentrt/agentrt/runtime"
 	"github.com/agentrt/agentrt/runtime/api"
 )
@@ -34,11 +35,11 @@ func exitFor(state api.RunState) exitCode {
 }
 
 // report explains a command's error, and returns the code to exit with.
-func report(err error) exitCode {
+func report(cmd *cobra.Command, err error) exitCode {
 	if code, explained := errors.AsType[exitCode](err); explained || err == nil {
 		return code
 	}
-	fmt.Fprint(os.Stderr, view.Error(err))
+	fmt.Fprint(os.Stderr, orgFile(cmd).Error(err))
 	if errors.Is(err, runtime.ErrDiskFull) {
 		return exitPaused
 	}

@@ -4,7 +4,7 @@ import "github.com/spf13/cobra"
 
 // helpCommand replaces cobra's, which takes an unknown command for no mistake.
 func helpCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:     "help [COMMAND]",
 		Short:   "Explain a command",
 		GroupID: "Keep",
@@ -20,4 +20,6 @@ func helpCommand() *cobra.Command {
 			return topic.Help()
 		},
 	}
+	unreadFileFlag(cmd)
+	return cmd
 }

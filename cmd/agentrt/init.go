@@ -32,7 +32,7 @@ func initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Write an org file that works with what is installed",
-		Long: "Write an org into DIR, or the current folder. No file is ever overwritten.\n\n" +
+		Long: "Write an org into DIR, the current folder, or the file that -f names. No file is ever overwritten.\n\n" +
 			"  team   a lead and two workers, on a coding CLI or an API key that this machine has\n" +
 			"  demo   three agents on a scripted model, which needs no key and costs nothing",
 		Args:              atMost(1),
@@ -42,8 +42,13 @@ func initCommand() *cobra.Command {
 			if !known {
 				return fmt.Errorf("agentrt init: there is no template %q\n  use one of: %s", template, strings.Join(names, ", "))
 			}
-			dir := filepath.Clean(filepath.Join(args...))
-			file := filepath.Join(dir, view.DefaultFile)
+			if len(args) > 0 && cmd.Flag("file").Changed {
+				return usageError(cmd, "name either the file with -f, or its folder as the argument")
+			}
+			file := filepath.Join(append(args, string(orgFile(cmd)))...)
+			if filepath.Ext(file) != ".toml" {
+				return usageError(cmd, "-f names the org file to write, which must end in .toml")
+			}
 			if err := vacant(file); err != nil {
 				return err
 			}
@@ -51,16 +56,23 @@ func initCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return d.write(dir)
+			return d.write(file)
 		},
 	}
+	fileFlag(cmd)
 	cmd.Flags().StringVar(&template, "template", "team", "the `NAME` of the org to write: "+strings.Join(names, " or "))
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("template", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)))
 	return cmd
 }
 
-func (d draft) write(dir string) error {
-	written, err := createAll(dir, d.files)
+// write puts the org in file, and whatever else it needs beside that.
+func (d draft) write(file string) error {
+	for i, f := range d.files {
+		if f.Path == view.DefaultFile {
+			d.files[i].Path = filepath.Base(file)
+		}
+	}
+	written, err := createAll(filepath.Dir(file), d.files)
 	if err != nil {
 		return err
 	}

@@ -11,41 +11,51 @@ import (
 
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/tty"
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/view"
+	"github.com/agentrt/agentrt/runtime"
 	"github.com/agentrt/agentrt/runtime/api"
 )
 
 type logsOptions struct {
 	follow, asJSON bool
-	role           string
+	role, run      string
 }
 
 func logsCommand() *cobra.Command {
 	var o logsOptions
 	cmd := &cobra.Command{
 		Use:   "logs",
-		Short: "Show what has happened in the latest run",
+		Short: "Show what has happened in a run",
 		Args:  takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return withLatestRun(cmd, func(run latestRun) error { return o.logs(cmd.Context(), run) })
+			if o.run == "" {
+				return usageError(cmd, "--run is empty")
+			}
+			return withConsole(cmd, func(console *runtime.Console) error { return o.logs(cmd.Context(), console, orgFile(cmd)) })
 		},
 	}
 	fileFlag(cmd)
 	jsonFlag(cmd, &o.asJSON, "every event, as one JSON object a line")
 	cmd.Flags().BoolVar(&o.follow, "follow", false, "go on until the run pauses or ends")
 	cmd.Flags().StringVar(&o.role, "role", "", "show only what `ROLE` did, and the mail and tasks that it was given")
+	cmd.Flags().StringVar(&o.run, "run", lastRun, "the `RUN`: its id, or a start or end of that")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("run", completeRuns))
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("role", completeRoles))
 	return cmd
 }
 
-func (o logsOptions) logs(ctx context.Context, run latestRun) error {
-	roles := roleIDs(run.status)
-	if o.role != "" && !slices.ContainsFunc(roles, o.isRole) {
-		return fmt.Errorf("run %s has no role %q\n  choose from: %s", run.status.Run, o.role, strings.Join(roles, ", "))
+func (o logsOptions) logs(ctx context.Context, console *runtime.Console, file view.File) error {
+	status, err := console.Replay(ctx, o.run, 0)
+	if err != nil {
+		return err
 	}
-	fmt.Fprint(os.Stderr, view.Scripted(run.status))
-	run.status.Tasks = nil // the story hears of each as it is created
-	story := view.NewStory(run.status, view.Log)
-	for event, err := range run.Events(ctx, run.status.Run, 0, o.follow) {
+	roles := roleIDs(status)
+	if o.role != "" && !slices.ContainsFunc(roles, o.isRole) {
+		return fmt.Errorf("run %s has no role %q\n  choose from: %s", status.Run, o.role, strings.Join(roles, ", "))
+	}
+	fmt.Fprint(os.Stderr, view.Scripted(status))
+	status.Tasks = nil // the story hears of each as it is created
+	story := view.NewStory(file, status, view.Log)
+	for event, err := range console.Events(ctx, status.Run, 0, o.follow) {
 		if err == nil {
 			err = o.print(story, event)
 		}

@@ -25,18 +25,26 @@ var groups = []group{
 	}},
 	{"Run", []func() *cobra.Command{
 		runCommand,
+		stopCommand,
+		pauseCommand,
+		reloadCommand,
 	}},
 	{"Watch", []func() *cobra.Command{
 		statusCommand,
 		logsCommand,
+		runsCommand,
+		replayCommand,
 	}},
 	{"Steer", []func() *cobra.Command{
 		sendCommand,
 		inboxCommand,
 		approveCommand,
 		denyCommand,
+		respawnCommand,
+		forkCommand,
 	}},
 	{"Keep", []func() *cobra.Command{
+		pruneCommand,
 		versionCommand,
 		completionCommand,
 	}},
@@ -44,7 +52,7 @@ var groups = []group{
 
 func main() {
 	runtime.Init()
-	os.Exit(int(report(rootCommand().ExecuteContext(context.Background()))))
+	os.Exit(int(report(rootCommand().ExecuteContextC(context.Background()))))
 }
 
 func rootCommand() *cobra.Command {

@@ -1,6 +1,10 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+	"os"
+
 	"github.com/spf13/cobra"
 
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/view"
@@ -14,7 +18,18 @@ func fileFlag(cmd *cobra.Command) {
 	cobra.CheckErr(cmd.MarkFlagFilename("file", "toml"))
 }
 
-func orgFile(cmd *cobra.Command) view.File { return view.File(cmd.Flag("file").Value.String()) }
+// unreadFileFlag lets an alias or a script give -f to every command alike.
+func unreadFileFlag(cmd *cobra.Command) {
+	fileFlag(cmd)
+	cmd.Flag("file").Usage = "an org `FILE`, which makes no difference to this command"
+}
+
+func orgFile(cmd *cobra.Command) view.File {
+	if flag := cmd.Flag("file"); flag != nil {
+		return view.File(flag.Value.String())
+	}
+	return view.DefaultFile
+}
 
 // orgFiles is for a command that also takes files as arguments.
 func orgFiles(cmd *cobra.Command, args []string) []view.File {
@@ -35,27 +50,54 @@ type latestRun struct {
 	status api.Status
 }
 
-// withLatestRun calls do on the latest run of the command's org, whether or not
-// some process runs it. It loads neither the org file nor a plugin.
-func withLatestRun(cmd *cobra.Command, do func(latestRun) error) error {
+// withConsole calls do on the command's org, whether or not some process runs it.
+// It loads neither the org file nor a plugin.
+func withConsole(cmd *cobra.Command, do func(*runtime.Console) error) error {
 	host, err := runtime.Open(runtime.Options{})
 	if err != nil {
 		return err
 	}
 	defer host.Close()
-	run := latestRun{file: orgFile(cmd)}
-	run.Console = host.Console(string(run.file))
-	if run.status, err = run.Status(cmd.Context()); err != nil {
-		return err
-	}
-	return do(run)
+	return do(host.Console(string(orgFile(cmd))))
+}
+
+func withLatestRun(cmd *cobra.Command, do func(latestRun) error) error {
+	return withConsole(cmd, func(console *runtime.Console) error {
+		status, err := console.Status(cmd.Context())
+		if err != nil {
+			return err
+		}
+		return do(latestRun{console, orgFile(cmd), status})
+	})
+}
+
+// withLiveRun is for an order that needs a process to take it. If there is none,
+// the error ends in instead, or in how to start a run.
+func withLiveRun(cmd *cobra.Command, instead string, do func(latestRun) error) error {
+	return withLatestRun(cmd, func(run latestRun) error {
+		err := do(run)
+		if !errors.Is(err, runtime.ErrNotRunning) {
+			return err
+		}
+		if run.status.Result != nil {
+			instead = "its last run is over; start a new one with: agentrt run"
+		}
+		return fmt.Errorf("%s: %w\n  %s", run.file, err, instead)
+	})
+}
+
+// neverRun reports whether err says no more than that the org has no runs. Without
+// its file, the name may be a slip, and the org that was meant still at work.
+func neverRun(cmd *cobra.Command, err error) bool {
+	_, absent := os.Stat(string(orgFile(cmd)))
+	return errors.Is(err, runtime.ErrNoRun) && absent == nil
 }
 
 // whenHeard is what to add to a receipt if no agent will act on it yet.
 func (r latestRun) whenHeard() string {
 	switch {
 	case r.status.Held:
-		return "the run is paused, and begins no new turn; " + r.status.Hint + "\n"
+		return "the run is paused, and begins no new turn; " + r.file.Hint(r.status.Hint) + "\n"
 	case r.status.State == api.Running && !r.status.Stopping:
 		return ""
 	}

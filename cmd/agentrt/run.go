@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"strings"
 	"sync"
@@ -14,10 +15,22 @@ import (
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/tty"
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/view"
 	"github.com/agentrt/agentrt/runtime"
+	"github.com/agentrt/agentrt/runtime/api"
 )
 
 // slowStart is how long a start may take without a word.
 const slowStart = 3 * time.Second
+
+// A liveRun is at work in this process, as a [runtime.Run], or in another.
+type liveRun interface {
+	Resumed() bool
+	Status(context.Context) (api.Status, error)
+	Events(context.Context) iter.Seq2[api.Event, error]
+	Decide(ctx context.Context, request string, d api.Decision) error
+	Stop(reason string)
+	Kill(reason string)
+	Wait() (api.Status, error)
+}
 
 type runOptions struct {
 	runtime.RunOptions
@@ -31,6 +44,7 @@ func runCommand() *cobra.Command {
 		Use:   "run [FILE]",
 		Short: "Take the org's goal to an outcome, or continue its unfinished run",
 		Long: "Take the org's goal to an outcome, or continue its unfinished run.\n" +
+			"A run that another process holds paused is released, and followed from here.\n" +
 			"Ctrl-C pauses the run once its turns have finished, and a second one at once.\n\n" +
 			"It exits with 0 if the goal was achieved, 1 if the run ended partial or failed,\n" +
 			"2 if nothing was started, and 3 if the run is paused.",
@@ -45,6 +59,10 @@ func runCommand() *cobra.Command {
 				return usageError(cmd, "--task is empty")
 			}
 			o.file = files[0]
+			// An error's next steps are for the file in the flag.
+			if err := cmd.Flag("file").Value.Set(string(o.file)); err != nil {
+				return err
+			}
 			return o.run(cmd.Context())
 		},
 	}
@@ -77,7 +95,11 @@ func (o runOptions) run(ctx context.Context) error {
 	attending, stop := context.WithCancel(ctx)
 	var attendants, readers sync.WaitGroup
 	attendants.Go(func() { signals.stopRun(attending, early, p.stop, run.Kill) })
-	p.screen.Print(view.Opening(p.screen.Style(), o.file, org, p.status(), run.Resumed(), o.Task))
+	if remote, ok := run.(remoteRun); ok {
+		p.screen.Print(view.Joining(p.screen.Style(), o.file, remote.found))
+	} else {
+		p.screen.Print(view.Opening(p.screen.Style(), o.file, org, p.status(), run.Resumed(), o.Task))
+	}
 	attendants.Go(func() { p.keepFooter(attending) })
 	if o.asJSON {
 		readers.Go(func() { p.printEvents(ctx) })
@@ -89,7 +111,7 @@ func (o runOptions) run(ctx context.Context) error {
 	attendants.Wait()
 
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "%sthe run is as it was last stored; continue it with: %s\n", view.Error(err), o.file.Command("run"))
+		fmt.Fprintf(os.Stderr, "%sthe run is as it was last stored; continue it with: %s\n", o.file.Error(err), o.file.Command("run"))
 		return exitPaused
 	}
 	if !o.asJSON {
@@ -102,7 +124,7 @@ func (o runOptions) run(ctx context.Context) error {
 	return exitFor(status.State)
 }
 
-func (o runOptions) start(ctx context.Context, host *runtime.Host) (*runtime.Org, *runtime.Run, error) {
+func (o runOptions) start(ctx context.Context, host *runtime.Host) (*runtime.Org, liveRun, error) {
 	slow := time.AfterFunc(slowStart, func() {
 		fmt.Fprintln(os.Stderr, "still starting: it may be compiling plugins, copying the workspace or waiting for the store")
 	})
@@ -116,5 +138,20 @@ func (o runOptions) start(ctx context.Context, host *runtime.Host) (*runtime.Org
 		return nil, nil, err
 	}
 	run, err := org.Start(ctx, o.RunOptions)
-	return org, run, err
+	if err == nil {
+		return org, run, nil
+	}
+	// The process that holds a run has the keys and programs that this one may lack.
+	if errors.Is(err, runtime.ErrRunning) || len(org.Missing()) > 0 {
+		console := host.Console(string(o.file))
+		if status, unseen := console.Status(ctx); unseen == nil && status.Held && o.continues(status) {
+			return org, remoteRun{console, status}, console.Control(ctx, api.Release)
+		}
+	}
+	return nil, nil, err
+}
+
+// continues reports whether the options ask for that run, and not for a new one.
+func (o runOptions) continues(run api.Status) bool {
+	return !o.Fresh && (o.Task == "" || strings.TrimSpace(o.Task) == run.Goal)
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/tty"
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/view"
-	"github.com/agentrt/agentrt/runtime"
 	"github.com/agentrt/agentrt/runtime/api"
 )
 
@@ -23,7 +22,7 @@ const (
 
 // progress shows a live run on stderr.
 type progress struct {
-	run    *runtime.Run
+	run    liveRun
 	file   view.File
 	screen *tty.Screen
 	story  *view.Story
@@ -41,7 +40,7 @@ type progress struct {
 	spentAt time.Time
 }
 
-func newProgress(ctx context.Context, run *runtime.Run, o runOptions) *progress {
+func newProgress(ctx context.Context, run liveRun, o runOptions) *progress {
 	p := &progress{
 		run: run, file: o.file, screen: tty.NewScreen(os.Stderr, !o.asJSON), quiet: o.asJSON,
 		shown: map[string]bool{}, spentAt: time.Now(),
@@ -54,7 +53,7 @@ func newProgress(ctx context.Context, run *runtime.Run, o runOptions) *progress 
 	if !run.Resumed() {
 		status.Tasks = nil // the story hears of each as it is created
 	}
-	p.story = view.NewStory(status, view.Progress)
+	p.story = view.NewStory(o.file, status, view.Progress)
 	return p
 }
 
@@ -84,7 +83,7 @@ func (p *progress) show(ctx context.Context, event api.Event) error {
 		if lines != "" && p.signalled.Load() {
 			p.aside("", stopAtOnce)
 		}
-	case "run.resumed":
+	case "run.resumed", "run.released":
 		for _, request := range p.status().Pending {
 			p.present(ctx, request.ID)
 		}

@@ -45,6 +45,7 @@ func TestCommands(t *testing.T) {
 
 	commands := map[string]scriptCommand{
 		"exits": cmdExits, "json": cmdJSON, "capture": cmdCapture, "refuser": cmdRefuser, "vacant": cmdVacant,
+		"weigh": cmdWeigh, "lighter": cmdLighter,
 		"start": cmdStart, "await": cmdAwait, "see": cmdSee, "finish": cmdFinish, "crash": cmdCrash,
 	}
 	maps.Copy(commands, systemCommands)

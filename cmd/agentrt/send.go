@@ -20,13 +20,8 @@ func sendCommand() *cobra.Command {
 		Short: "Mail a role",
 		Long: "Mail a role. It reaches a working agent at its next tool call, and wakes one that rests.\n" +
 			"With - as the TEXT, the message is read from stdin.",
-		Args: takes("ROLE", "TEXT"),
-		ValidArgsFunction: func(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
-			if len(args) > 0 {
-				return nil, cobra.ShellCompDirectiveNoFileComp
-			}
-			return completeRoles(cmd, args, prefix)
-		},
+		Args:              takes("ROLE", "TEXT"),
+		ValidArgsFunction: firstArgument(completeRoles),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			text, err := messageText(args[1])
 			if err != nil {

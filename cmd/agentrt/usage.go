@@ -40,6 +40,14 @@ func takes(names ...string) cobra.PositionalArgs {
 	}
 }
 
+// takesRun accepts the name of a run. An empty one would be the start of every id.
+func takesRun(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 && args[0] == "" {
+		return usageError(cmd, "RUN is empty")
+	}
+	return takes("RUN")(cmd, args)
+}
+
 func atMost(n int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		switch {

@@ -34,6 +34,7 @@ func versionCommand() *cobra.Command {
 			return printText(fmt.Sprintf("agentrt %s\nplugin ABI %s, store format %d, %s %s\n", v.Release, v.ABI, v.StoreFormat, v.Go, v.Platform))
 		},
 	}
+	unreadFileFlag(cmd)
 	jsonFlag(cmd, &asJSON, "the versions as JSON")
 	return cmd
 }

@@ -1,8 +1,10 @@
 package view
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -26,6 +28,34 @@ func (f File) Command(words ...string) string {
 		return line + " " + shellWord(string(f))
 	}
 	return line + " -f " + shellWord(string(f))
+}
+
+// suggestion is how the runtime, which knows no command line, ends a next step.
+var suggestion = regexp.MustCompile(`with: agentrt ([a-z]+)( .*)?$`)
+
+// Hint makes the commands in the runtime's next steps work on this file. It is not
+// for text that an agent may have written.
+func (f File) Hint(hint string) string {
+	lines := strings.Split(hint, "\n")
+	for i, line := range lines {
+		if match := suggestion.FindStringSubmatch(line); match != nil {
+			words := strings.Fields(match[1] + match[2])
+			lines[i] = strings.TrimSuffix(line, match[0]) + "with: " + f.Command(words...)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Error shows an error about this file. Only its indented lines are next steps:
+// the others may quote anything.
+func (f File) Error(err error) string {
+	lines := strings.Split(err.Error(), "\n")
+	for i, line := range lines {
+		if strings.HasPrefix(line, "  ") {
+			lines[i] = f.Hint(line)
+		}
+	}
+	return Error(errors.New(strings.Join(lines, "\n")))
 }
 
 func shellWord(path string) string {

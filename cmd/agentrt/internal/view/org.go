@@ -52,17 +52,30 @@ func Opening(style tty.Style, file File, org *runtime.Org, s api.Status, resumed
 	return p.String()
 }
 
+// Joining says that a run which another process held has been released.
+func Joining(style tty.Style, file File, s api.Status) string {
+	p := &page{Style: style}
+	p.line("%s: released paused run %s, and following it", p.Paint(tty.Strong, safe.Line(s.Org)), s.Run)
+	p.field("goal", p.clip(labelWidth, safe.Line(s.Goal)))
+	p.field("note", "it goes on in its own process, and Ctrl-C here stops it")
+	p.field("", "an edited org file applies only after: "+safe.Line(file.Command("reload")))
+	p.literal("workspace", safe.Line(s.Workspace))
+	p.field("spent", cost(s))
+	p.line("")
+	return p.String()
+}
+
 // seats shows each role's runner, model and billing mode. Roles that are alike
 // share a row.
 func (p *page) seats(roles []runtime.Role) {
 	var seats []string
 	holders := map[string][]string{}
 	for _, r := range roles {
-		seat := safe.Line(join(", ", "runner "+r.Runner, model(r.Model), billing(r)))
-		if !slices.Contains(seats, seat) {
-			seats = append(seats, seat)
+		row := safe.Line(join(", ", "runner "+r.Runner, model(r.Model), billing(r)))
+		if !slices.Contains(seats, row) {
+			seats = append(seats, row)
 		}
-		holders[seat] = append(holders[seat], r.ID)
+		holders[row] = append(holders[row], r.ID)
 	}
 	var rows [][]string
 	for _, seat := range seats {
@@ -70,6 +83,8 @@ func (p *page) seats(roles []runtime.Role) {
 	}
 	p.table("roles", rows)
 }
+
+func seat(provider, modelName string) string { return "provider " + provider + ", " + model(modelName) }
 
 func model(name string) string {
 	if name == "" {

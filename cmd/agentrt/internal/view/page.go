@@ -91,6 +91,14 @@ func (p *page) literal(name, text string) { p.line("%s%s", p.label(name), text) 
 
 // table writes rows in aligned columns, with a label before the first.
 func (p *page) table(name string, rows [][]string) {
+	for i, head := range align(rows) {
+		p.hang(p.label(name)+head, labelWidth+safe.Width(head), rows[i][len(rows[i])-1:])
+		name = ""
+	}
+}
+
+// align returns all but the last cell of each row, in columns.
+func align(rows [][]string) []string {
 	var widths []int
 	for _, row := range rows {
 		for i, cell := range row {
@@ -100,17 +108,15 @@ func (p *page) table(name string, rows [][]string) {
 			widths[i] = max(widths[i], safe.Width(cell))
 		}
 	}
-	for _, row := range rows {
-		var head strings.Builder
-		last := len(row) - 1
-		for i, cell := range row[:last] {
+	heads := make([]string, len(rows))
+	for r, row := range rows {
+		for i, cell := range row[:len(row)-1] {
 			if widths[i] > 0 {
-				head.WriteString(pad(cell, widths[i]+2))
+				heads[r] += pad(cell, widths[i]+2)
 			}
 		}
-		p.hang(p.label(name)+head.String(), labelWidth+safe.Width(head.String()), row[last:])
-		name = ""
 	}
+	return heads
 }
 
 func pad(text string, columns int) string {

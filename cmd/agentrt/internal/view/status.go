@@ -1,7 +1,6 @@
 package view
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -17,9 +16,19 @@ const finishedShown = 20
 // Status shows a run as it stands.
 func Status(style tty.Style, file File, s api.Status, now time.Time) string {
 	p := &page{Style: style}
+	p.standing(file, s, now)
+	p.nextSteps(file, s)
+	return p.String()
+}
+
+func (p *page) standing(file File, s api.Status, now time.Time) {
 	p.headline(s, now)
 	p.field("goal", p.clip(labelWidth, safe.Line(s.Goal)))
-	p.outcome(s)
+	p.outcome(file, s)
+	p.field("stopping", draining(s, now))
+	if len(s.Restore) > 0 && s.Result == nil {
+		p.field("restoring", "one at a time: "+safe.Line(strings.Join(s.Restore, ", then ")))
+	}
 	var roles [][]string
 	for _, r := range s.Roles {
 		if strings.Contains(s.Reason, r.Reason) {
@@ -30,15 +39,13 @@ func Status(style tty.Style, file File, s api.Status, now time.Time) string {
 	p.table("roles", roles)
 	p.tasks(s.Tasks)
 	p.spend(s)
-	p.nextSteps(file, s)
-	return p.String()
 }
 
 // Ending shows how a run ended or paused.
 func Ending(style tty.Style, file File, s api.Status) string {
 	p := &page{Style: style}
 	p.headline(s, s.Updated)
-	p.outcome(s)
+	p.outcome(file, s)
 	p.spend(s)
 	var roles [][]string
 	for _, r := range s.Roles {
@@ -56,11 +63,8 @@ func Footer(style tty.Style, s api.Status, elapsed time.Duration) string {
 	var order []string
 	who := map[string][]string{}
 	for _, r := range s.Roles {
-		doing := r.State
-		if r.WaitingFor != "" {
-			doing = "waiting for " + r.WaitingFor
-		}
-		if doing == "idle" || doing == "parked" {
+		doing := stateOf(r)
+		if doing == "idle" || doing == "parked" || doing == "removed" {
 			continue
 		}
 		if who[doing] == nil {
@@ -73,6 +77,9 @@ func Footer(style tty.Style, s api.Status, elapsed time.Duration) string {
 		order = slices.Insert(slices.Delete(order, i, i+1), 0, "working")
 	}
 	parts := []string{elapsed.Truncate(time.Second).String(), cost(s)}
+	if s.Held {
+		parts = append(parts, "paused")
+	}
 	for _, doing := range order {
 		parts = append(parts, list(who[doing])+" "+doing)
 	}
@@ -97,39 +104,24 @@ func (p *page) headline(s api.Status, now time.Time) {
 	if s.Stopping {
 		state, preposition = "stopping", "after"
 	}
-	if s.State != api.Running {
+	if s.Held {
+		state, preposition = "paused in its live process", "after"
+	} else if s.State != api.Running {
 		now, preposition = s.Updated, "after"
 	}
 	p.line("%s: %s %s %s %s", p.Paint(tty.Strong, safe.Line(s.Org)), p.Paint(toneOf(s.State), state),
 		preposition, span(now.Sub(s.Started)), p.Paint(tty.Faint, "(run "+s.Run+")"))
 }
 
-func (p *page) outcome(s api.Status) {
+func (p *page) outcome(file File, s api.Status) {
 	if s.Result != nil {
 		p.field("summary", safe.Lines(strings.TrimSpace(s.Result.Summary))...)
 	}
 	p.field("reason", safe.Lines(strings.TrimSpace(s.Reason))...)
-	p.field("hint", safe.Lines(strings.TrimSpace(s.Hint))...)
+	p.field("hint", safe.Lines(file.Hint(strings.TrimSpace(s.Hint)))...)
 	if len(s.Cut) > 0 {
 		p.field("cut off", list(s.Cut)+", in the middle of a turn")
 	}
-}
-
-func activity(r api.Role, now time.Time) string {
-	doing := r.State
-	switch {
-	case r.WaitingFor == "retry":
-		doing = "tries again " + retry(now, r.Until)
-	case r.WaitingFor != "":
-		doing = "waiting for " + r.WaitingFor
-	}
-	if r.Task != "" {
-		doing += ", on " + r.Task
-	}
-	if r.Queued > 0 {
-		doing += fmt.Sprintf(", %d queued", r.Queued)
-	}
-	return join(": ", doing, r.Reason)
 }
 
 func (p *page) tasks(tasks []api.Task) {

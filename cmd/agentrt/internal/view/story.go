@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/safe"
@@ -25,13 +26,18 @@ const (
 
 // A Story tells a run's events in order, one aligned line for each that matters.
 type Story struct {
-	detail    Detail
-	roleWidth int
+	file   File
+	detail Detail
+	// roleWidth grows when an edit of the org file adds a role.
+	roleWidth atomic.Int64
+	workspace string
 	lead      string
 	tasks     map[string]*api.Task
 	// open has the ids of the open tasks, in order of creation.
 	open  []string
 	turns map[string]*turn
+	// removed has the roles that the org file has lost, in lower case.
+	removed map[string]bool
 	// stop is the reason for which the run is stopping or has paused.
 	stop string
 }
@@ -44,14 +50,20 @@ type turn struct {
 	mailed, allowed string
 	// failure is the one last told.
 	failure string
+	// trimmed says that a trim has been told, and denials are the reasons told of calls yet to end.
+	trimmed bool
+	denials []string
+	// calls has the tool calls that are running, by id, and latest is the one told last.
+	calls  map[string]string
+	latest string
 }
 
 // NewStory begins a story. The status names the roles, and the tasks that were
 // created before the first event told.
-func NewStory(s api.Status, detail Detail) *Story {
-	story := &Story{detail: detail, tasks: map[string]*api.Task{}, turns: map[string]*turn{}}
+func NewStory(file File, s api.Status, detail Detail) *Story {
+	story := &Story{file: file, workspace: s.Workspace, detail: detail, tasks: map[string]*api.Task{}, turns: map[string]*turn{}, removed: map[string]bool{}}
 	for _, r := range s.Roles {
-		story.roleWidth = max(story.roleWidth, safe.Width(r.ID))
+		story.makeRoom(r.ID)
 	}
 	if len(s.Roles) > 0 {
 		story.lead = s.Roles[0].ID
@@ -60,6 +72,10 @@ func NewStory(s api.Status, detail Detail) *Story {
 		story.track(t)
 	}
 	return story
+}
+
+func (s *Story) makeRoom(role string) {
+	s.roleWidth.Store(max(s.roleWidth.Load(), int64(safe.Width(role))))
 }
 
 // An entry is what is told of one event. Its text is not yet safe.
@@ -82,12 +98,10 @@ func (s *Story) Tell(style tty.Style, event api.Event) (string, error) {
 	}
 	f := facts{Event: event}
 	if err := event.Decode(&f.fields); err != nil {
-		return "", fmt.Errorf("event %d (%s) cannot be read: %w\n  see it with: agentrt logs --json", event.Seq, event.Type, err)
+		return "", fmt.Errorf("event %d (%s) cannot be read: %w\n  see it with: agentrt logs --run %s --json", event.Seq, event.Type, err, event.Run)
 	}
-	if s.turns[event.Role] == nil {
-		s.turns[event.Role] = &turn{}
-	}
-	f.turn = s.turns[event.Role]
+	f.Hint = s.file.Hint(f.Hint)
+	f.turn = s.turnOf(event.Role)
 	e := tell(s, f)
 	if e.verb == "" {
 		return "", nil
@@ -97,6 +111,13 @@ func (s *Story) Tell(style tty.Style, event api.Event) (string, error) {
 		e.role = event.Role
 	}
 	return s.write(style, event.Time, e), nil
+}
+
+func (s *Story) turnOf(role string) *turn {
+	if s.turns[role] == nil {
+		s.turns[role] = &turn{}
+	}
+	return s.turns[role]
 }
 
 // Spent is a line that says what the run has cost so far.
@@ -112,7 +133,7 @@ func (s *Story) Aside(style tty.Style, verb, text string) string {
 
 func (s *Story) write(style tty.Style, at time.Time, e entry) string {
 	p := &page{Style: style}
-	clock, role, verb := at.Local().Format(time.TimeOnly)+"  ", pad(safe.Line(e.role), s.roleWidth+2), pad(e.verb, verbWidth)
+	clock, role, verb := at.Local().Format(time.TimeOnly)+"  ", pad(safe.Line(e.role), int(s.roleWidth.Load())+2), pad(e.verb, verbWidth)
 	head := p.Paint(tty.Faint, clock) + p.Paint(tty.Name, role) + p.Paint(e.tone, verb)
 	indent := safe.Width(clock + role + verb)
 	switch {

@@ -15,15 +15,15 @@ type facts struct {
 
 // fields are those that any told event has. docs/events.md says which has which.
 type fields struct {
-	ID, Task, Title, Assignee, To, Subject, Tool, For, By string
-	Text, Reason, Hint, Goal, Model, Provider, Rule       string
-	State                                                 api.RunState
-	Deps, Roles, Cut                                      []string
-	Approved, Withdrawn, Error, Pauses, Quiet             bool
-	Count, Calls, Hops                                    int
-	Until, Deadline                                       time.Time
-	Changes                                               []struct{ Key string }
-	Result                                                api.Result
+	ID, Task, Title, Assignee, To, Subject, Tool, For, By, From, Stage string
+	Text, Reason, Hint, Goal, Model, Provider, Rule                    string
+	State                                                              api.RunState
+	Deps, Roles, Cut                                                   []string
+	Approved, Withdrawn, Error, Pauses, Quiet                          bool
+	Count, Calls, Hops                                                 int
+	Until, Deadline                                                    time.Time
+	Changes                                                            []api.Change
+	Result                                                             api.Result
 }
 
 // A teller returns the zero entry to say nothing.
@@ -42,20 +42,23 @@ var tellers = map[string]teller{
 	"run.forked":   (*Story).runForked,
 	"org.changed":  (*Story).orgChanged,
 
-	"agent.started":      (*Story).agentStarted,
-	"agent.waiting":      (*Story).agentWaiting,
-	"agent.slow":         (*Story).agentSlow,
-	"agent.failed":       (*Story).agentFailed,
-	"agent.given_up":     (*Story).agentGivenUp,
-	"replacement.begun":  (*Story).replacementBegun,
-	"agent.replaced":     (*Story).agentReplaced,
-	"replacement.failed": (*Story).replacementFailed,
-	"agent.said":         logged(remark("says")),
-	"agent.logged":       logged(remark("logs")),
-	"note.sent":          logged(remark("is told")),
-	"conversation.reset": (*Story).conversationReset,
-	"turn.interrupted":   (*Story).turnInterrupted,
-	"turn.ended":         (*Story).turnEnded,
+	"agent.started":        (*Story).agentStarted,
+	"agent.waiting":        (*Story).agentWaiting,
+	"agent.slow":           (*Story).agentSlow,
+	"agent.failed":         (*Story).agentFailed,
+	"agent.given_up":       (*Story).agentGivenUp,
+	"replacement.begun":    (*Story).replacementBegun,
+	"agent.replaced":       (*Story).agentReplaced,
+	"replacement.ready":    (*Story).replacementReady,
+	"replacement.failed":   (*Story).replacementFailed,
+	"agent.said":           logged(remark("says")),
+	"agent.logged":         logged(remark("logs")),
+	"note.sent":            logged(remark("is told")),
+	"conversation.trimmed": (*Story).conversationTrimmed,
+	"conversation.crowded": (*Story).conversationCrowded,
+	"conversation.reset":   (*Story).conversationReset,
+	"turn.interrupted":     (*Story).turnInterrupted,
+	"turn.ended":           (*Story).turnEnded,
 
 	"message.sent":    (*Story).messageSent,
 	"chain.cut":       (*Story).chainCut,

@@ -17,7 +17,7 @@ func (s *Story) agentStarted(f facts) entry {
 	if s.detail == Progress && f.Role != s.lead {
 		return entry{} // the task or mail that woke it has a line
 	}
-	return entry{tone: tty.Faint, verb: "begins", text: "on " + join(", ", "provider "+f.Provider, model(f.Model))}
+	return entry{tone: tty.Faint, verb: "begins", text: "on " + seat(f.Provider, f.Model)}
 }
 
 func (*Story) agentWaiting(f facts) entry {
@@ -38,12 +38,15 @@ func (s *Story) agentFailed(f facts) entry {
 	case f.Pauses && (s.stop == "" || strings.Contains(s.stop, f.Reason)):
 		return entry{} // it is the reason of the pause, and told as that
 	case !f.Until.IsZero():
-		e.tone, e.text = tty.Warning, "and tries again "+retry(f.Time, f.Until)+": "+f.Reason
+		e.tone, e.text = tty.Warning, "and tries again "+retry(f.Time, f.Until)+": "+e.text
 	}
 	return e
 }
 
-func (*Story) agentGivenUp(f facts) entry {
+func (s *Story) agentGivenUp(f facts) entry {
+	if s.removed[strings.ToLower(f.Role)] {
+		return entry{verb: "leaves", text: "the run, since the org file no longer has it"}
+	}
 	e := entry{tone: tty.Bad, verb: "is out", text: "of service, and its manager is told", whole: true}
 	if f.Reason != f.turn.failure {
 		e.text = "of service: " + join("\n", f.Reason, f.Hint)
@@ -53,6 +56,23 @@ func (*Story) agentGivenUp(f facts) entry {
 
 func remark(verb string) teller {
 	return func(_ *Story, f facts) entry { return entry{tone: tty.Faint, verb: verb, text: f.Text, whole: true} }
+}
+
+// conversationTrimmed is told once a turn, since a full conversation is trimmed
+// for each call.
+func (*Story) conversationTrimmed(f facts) entry {
+	if f.turn.trimmed {
+		return entry{}
+	}
+	f.turn.trimmed = true
+	return entry{tone: tty.Faint, verb: "trims", text: "old tool output from its conversation, to keep within its context"}
+}
+
+func (*Story) conversationCrowded(f facts) entry {
+	if f.Stage != "writing" {
+		return entry{}
+	}
+	return entry{tone: tty.Faint, verb: "sums up", text: "its work, to go on in a fresh conversation"}
 }
 
 func (*Story) conversationReset(f facts) entry {
@@ -67,11 +87,17 @@ func (*Story) turnInterrupted(f facts) entry {
 }
 
 func (*Story) replacementBegun(f facts) entry {
-	return entry{tone: tty.Warning, verb: "is to go", text: join(": ", "on the order of "+cmp.Or(f.By, "the operator"), f.Reason)}
+	text := "a new agent, on the order of " + cmp.Or(f.By, "the operator")
+	return entry{tone: tty.Warning, verb: "will get", text: join(": ", text, f.Reason)}
 }
 
 func (*Story) agentReplaced(f facts) entry {
-	return entry{verb: "begins", text: "anew, on provider " + f.Provider + ", " + model(f.Model)}
+	*f.turn = turn{begun: true}
+	return entry{verb: "begins", text: "anew, on " + seat(f.Provider, f.Model)}
+}
+
+func (*Story) replacementReady(facts) entry {
+	return entry{tone: tty.Faint, verb: "is ready", text: "with the role's mail, tasks and workspace"}
 }
 
 func (*Story) replacementFailed(f facts) entry {

@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/tty"
 	"github.com/agentrt/agentrt/runtime/api"
@@ -37,6 +38,9 @@ func (s *Story) runStopping(f facts) entry {
 		return entry{}
 	}
 	wait := fmt.Sprintf("waiting up to %s for %s to finish", span(f.Deadline.Sub(f.Time)), list(roles))
+	if !f.Deadline.After(f.Time) {
+		wait = "at once, cutting off " + list(roles)
+	}
 	return entry{tone: tty.Warning, verb: "stopping", text: wait + ": " + join("\n", why, f.Hint), whole: true}
 }
 
@@ -60,22 +64,31 @@ func (s *Story) runIdle(f facts) entry {
 	return entry{tone: tty.Warning, verb: "idle", text: fmt.Sprintf("nobody is working, so %s is reminded (%d)", s.lead, f.Count)}
 }
 
-func (*Story) runHeld(facts) entry {
-	return entry{tone: tty.Warning, verb: "paused", text: "running turns go on, and no new one begins"}
+func (s *Story) runHeld(facts) entry {
+	text := "by the operator: running turns go on, and no new one begins"
+	if s.detail == Progress {
+		text += "\nlet it go on with: " + s.file.Command("pause", "--off")
+	}
+	return entry{tone: tty.Warning, verb: "paused", text: text, whole: true}
 }
 
 func (*Story) runReleased(facts) entry {
-	return entry{tone: tty.Strong, verb: "resumed", text: "new turns may begin"}
+	return entry{tone: tty.Strong, verb: "resumed", text: "by the operator: new turns may begin"}
 }
 
 func (*Story) runForked(f facts) entry {
-	return entry{tone: tty.Strong, verb: "forked", text: "from here on, this is run " + f.Run}
+	return entry{tone: tty.Strong, verb: "forked", text: "what is above was copied from run " + f.From}
 }
 
-func (*Story) orgChanged(f facts) entry {
-	keys := make([]string, len(f.Changes))
-	for i, change := range f.Changes {
-		keys[i] = change.Key
+func (s *Story) orgChanged(f facts) entry {
+	if len(f.Changes) == 0 {
+		return entry{}
 	}
-	return entry{verb: "changed", text: join(": ", "the run follows the edited org file", list(keys)), whole: true}
+	for _, c := range f.Changes {
+		if role, ok := roleOf(c); ok {
+			s.makeRoom(role)
+			s.removed[strings.ToLower(role)] = c.New == ""
+		}
+	}
+	return entry{verb: "changed", text: "the run follows the edited org file\n" + strings.Join(changeLines(f.Changes), "\n"), whole: true}
 }

@@ -2,11 +2,14 @@ package view
 
 import (
 	"cmp"
+	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/agentrt/agentrt/cmd/agentrt/internal/safe"
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/tty"
 )
 
@@ -22,18 +25,28 @@ var subjects = []string{"command", "pattern", "query", "url", "path", "file_path
 // effects have events of their own.
 var orgTool = regexp.MustCompile(`^(mcp_+)?(org[-_]+)?org_`)
 
-func (*Story) toolStarted(f facts) entry {
+func (s *Story) toolStarted(f facts) entry {
 	allowed := f.turn.allowed
 	if f.turn.allowed = ""; orgTool.MatchString(f.Tool) {
 		return entry{}
 	}
-	// Long arguments are cut in the journal, and may have lost the one that matters.
-	_, target, _ := strings.Cut(allowed, ": ")
-	subject := cmp.Or(subjectOf(f.Text), target)
+	subject := s.relative(subjectOf(f.Text))
+	e := entry{verb: "uses", text: join(": ", f.Tool, subject)}
 	if verb := toolVerbs[f.Tool]; verb != "" {
-		return entry{verb: verb, text: subject}
+		// Long arguments are cut in the journal, and may have lost the one that matters.
+		_, target, _ := strings.Cut(allowed, ": ")
+		e = entry{verb: verb, text: cmp.Or(subject, s.relative(target))}
 	}
-	return entry{verb: "uses", text: join(": ", f.Tool, subject)}
+	if f.turn.calls == nil {
+		f.turn.calls = map[string]string{}
+	}
+	f.turn.calls[f.ID], f.turn.latest = e.text, f.ID
+	return e
+}
+
+// relative shortens a path within the workspace, which CLIs give in full.
+func (s *Story) relative(path string) string {
+	return strings.TrimPrefix(path, s.workspace+string(os.PathSeparator))
 }
 
 func subjectOf(arguments string) string {
@@ -46,13 +59,23 @@ func subjectOf(arguments string) string {
 }
 
 func (s *Story) toolEnded(f facts) entry {
+	// Of calls that run side by side, an end must say which it is.
+	from := ""
+	if call := f.turn.calls[f.ID]; call != "" && (f.ID != f.turn.latest || len(f.turn.calls) > 1) {
+		from = "from " + safe.Clip(safe.Line(call), 40)
+	}
+	delete(f.turn.calls, f.ID)
+	f.turn.allowed = ""
+	denial := slices.Index(f.turn.denials, f.Text)
 	switch {
+	case f.Error && denial >= 0: // a CLI reports it again, as the call's result
+		f.turn.denials = slices.Delete(f.turn.denials, denial, denial+1)
 	case f.Error:
 		// A command's verdict is at the end of its output.
 		lines := strings.Split(strings.TrimSpace(f.Text), "\n")
-		return entry{tone: tty.Warning, verb: "gets", text: "an error: " + strings.Join(lines[max(len(lines)-2, 0):], "\n")}
+		return entry{tone: tty.Warning, verb: "gets", text: join(" ", "an error", from) + ": " + strings.Join(lines[max(len(lines)-2, 0):], "\n")}
 	case s.detail == Log:
-		return entry{tone: tty.Faint, verb: "gets", text: cmp.Or(f.Text, "no output")}
+		return entry{tone: tty.Faint, verb: "gets", text: join(": ", from, cmp.Or(f.Text, "no output"))}
 	}
 	return entry{}
 }
@@ -67,6 +90,9 @@ func (*Story) policyAllowed(f facts) entry {
 }
 
 func (s *Story) policyDenied(f facts) entry {
+	if len(f.turn.calls) > 0 {
+		f.turn.denials = append(f.turn.denials, f.Reason)
+	}
 	if s.detail == Log {
 		return entry{tone: tty.Bad, verb: "denied", text: f.Text + "\n" + f.Reason, whole: true}
 	}

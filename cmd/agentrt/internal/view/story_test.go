@@ -1,0 +1,83 @@
+package view
+
+import (
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/agentrt/agentrt/cmd/agentrt/internal/tty"
+	"github.com/agentrt/agentrt/runtime/api"
+)
+
+type event = map[string]any
+
+// told returns what a story says of the lead's events, without times or alignment.
+func told(t *testing.T, events ...event) string {
+	t.Helper()
+	story := NewStory("team.toml", api.Status{Workspace: "work", Roles: []api.Role{{ID: "lead"}}}, Progress)
+	var out strings.Builder
+	for _, fields := range events {
+		fields["role"] = "lead"
+		var e api.Event
+		line, err := json.Marshal(fields)
+		if err = errors.Join(err, e.UnmarshalJSON(line)); err != nil {
+			t.Fatal(err)
+		}
+		lines, err := story.Tell(tty.Style{}, e)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(lines) {
+			out.WriteString(strings.Join(strings.Fields(line)[1:], " ") + "\n")
+		}
+	}
+	return out.String()
+}
+
+func check(t *testing.T, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+// A CLI announces its calls first, asks about them later, and reports a denial
+// again as a result.
+func TestACLIsCallsAreEachToldOnce(t *testing.T) {
+	read, err := json.Marshal(event{"file_path": filepath.Join("work", "notes.txt")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	check(t, told(t,
+		event{"type": "tool.started", "id": "a", "tool": "Bash", "text": `{"command":"touch x"}`},
+		event{"type": "policy.denied", "text": "shell: touch x", "rule": "shell_deny", "reason": "You may not."},
+		event{"type": "tool.started", "id": "b", "tool": "Bash", "text": `{"command":"cat nope"}`},
+		event{"type": "policy.allowed", "text": "shell: cat nope"},
+		event{"type": "tool.started", "id": "c", "tool": "Plan", "text": `{}`},
+		event{"type": "tool.started", "id": "d", "tool": "Read", "text": string(read)},
+		event{"type": "tool.ended", "id": "a", "error": true, "text": "You may not."},
+		event{"type": "tool.ended", "id": "b", "error": true, "text": "No such file"},
+	), `lead uses Bash: touch x
+lead denied shell: touch x (shell_deny)
+lead uses Bash: cat nope
+lead uses Plan
+lead uses Read: notes.txt
+lead gets an error from Bash: cat nope: No such file
+`)
+}
+
+func TestTrimsAreToldOnceATurn(t *testing.T) {
+	trim := event{"type": "conversation.trimmed"}
+	if got := told(t, trim, trim, event{"type": "turn.ended"}, trim); strings.Count(got, "lead trims") != 2 {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestOnlyAHintGetsTheFilesName(t *testing.T) {
+	const step = "see it with: agentrt doctor"
+	check(t, told(t, event{"type": "agent.failed", "reason": step, "hint": step}), "lead fails "+step+"\n"+step+" -f team.toml\n")
+	check(t, File("team.toml").Error(errors.New(step+"\n  "+step)), step+"\n  "+step+" -f team.toml\n")
+	check(t, File(DefaultFile).Hint(step), step)
+}
