@@ -68,9 +68,7 @@ call = [{ tool = "shell", command = "echo begun >>marks; until [ -e go ]; do sle
 	h.until("command", func() bool { return s.read("workspace", "marks") != "" })
 	h.suspend(limit, func() { must(t, os.WriteFile(s.in("workspace", "go"), nil, 0o600)) })
 	h.expect(0)
-	if <-calls; len(calls) == 0 {
-		t.Fatal("the model was called only once")
-	}
+	<-calls // with the goal
 	if heard := (<-calls).Heard; heard != "[exit status 0]" {
 		t.Errorf("the command's result is %q", heard)
 	}

@@ -138,7 +138,8 @@ func startAs(t *testing.T, pid int) (end func() error) {
 func TestRealFullDiskPausesTheRunAndLosesNothing(t *testing.T) {
 	const mib = 1 << 20
 	inNamespaces(t, func() {
-		tr := newTrial(t)
+		// With one agent at work, a host whose call is held back writes nothing.
+		tr := newTrial(t, "max_concurrent = 1")
 		must(t, syscall.Mount("tmpfs", tr.in("state"), "tmpfs", 0, "size=96m"))
 		defer func() { must(t, syscall.Unmount(tr.in("state"), syscall.MNT_DETACH)) }()
 		free := func() int {

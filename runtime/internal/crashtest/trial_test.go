@@ -29,6 +29,9 @@ func newTrial(t *testing.T, limits ...string) trial {
 		for _, fault := range m.faults {
 			t.Error(fault)
 		}
+		if t.Failed() {
+			t.Logf("not yet delivered: %v", m.missing())
+		}
 		must(t, os.WriteFile(s.in("model.log"), []byte(m.log.String()), 0o600))
 	})
 	return trial{s, m}
