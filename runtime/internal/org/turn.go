@@ -112,8 +112,11 @@ func (d *decision) answerFor(r *Role, end hostabi.TurnEnded) {
 		if failed {
 			reply.Subject += " (failed)"
 		}
-		// No limit applies, because the agent could not be told of a refusal.
-		d.post(r, d.Role(asked.From), reply)
+		// No limit applies, because the agent could not be told of a refusal. But two
+		// such agents would answer each other for ever.
+		to := d.Role(asked.From)
+		reply.Quiet = to != nil && to.Toolless
+		d.post(r, to, reply)
 	}
 }
 
