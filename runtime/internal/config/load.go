@@ -54,6 +54,10 @@ type loader struct {
 	ranked []*roleEntry
 	// used are the providers that have roles, in order of first use.
 	used []*providerEntry
+	// standbys are their fallbacks that have no roles.
+	standbys []*providerEntry
+	// budget and memory are the org's tables, which bound those of its roles.
+	budget, memory *tomlfile.Value
 	// instructions holds files by path, as many roles may share one.
 	instructions map[string]string
 }
@@ -65,15 +69,19 @@ func (l *loader) readOrg(top *tomlfile.Value) {
 	refuseWrittenKey(top)
 	l.org.Workspace = readWorkspace(top.Get("workspace"), filepath.Dir(l.org.File))
 	l.org.Limits = readLimits(top.Get("limits"))
+	l.readBudget(top.Get("budget"))
+	l.readMemory(top.Get("memory"))
 	l.providers.readAll(top.Get("providers"), l.readProvider)
 	l.servers.readAll(top.Get("mcp"), readServer)
 	defaults := l.readSettings(shared, defaultSettings())
 	l.readRoles(top.Get("roles"), defaults)
 
 	l.linkRoles()
+	l.linkFallbacks()
 	l.assignProviders()
 	l.collectServers()
 	l.checkFit(defaults.tuning)
+	l.checkSeats()
 }
 
 func (l *loader) warn(at Place, cause, hint string) {

@@ -129,6 +129,8 @@ model = "own"
 		File: file, Name: "release", Goal: "Ship it.",
 		Workspace: config.Workspace{Path: filepath.Join(dir, "src"), Mode: config.Scratch},
 		Limits:    config.Limits{MaxConcurrent: 2, MaxCalls: 9, MaxRespawns: 3, Stall: 90 * time.Second, ToolStall: 90 * time.Minute, Drain: 5 * time.Second},
+		Budget:    config.Budget{Tokens: 5_000_000},
+		Memory:    config.Memory{Reserve: 1 << 30, ParkAfter: 5 * time.Minute},
 		Roles: []*config.Role{
 			{ID: "Lead", Place: at(45), Instructions: "Plan.", Provider: local, Model: "own", Effort: "high", Policy: rules, MCP: []*config.MCPServer{tracker}},
 			{ID: "dev", Place: at(37), Title: "Developer", ReportsTo: "Lead", Instructions: "Write code.\nTest it.", Provider: cli, Model: "large", Policy: devRules, MCP: []*config.MCPServer{docs, tracker}},

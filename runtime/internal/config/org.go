@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/catalog"
 	"github.com/agentrt/agentrt/runtime/internal/policy"
 )
 
@@ -17,9 +18,13 @@ type Org struct {
 	Goal      string
 	Workspace Workspace
 	Limits    Limits
+	// Budget is for each run, and Daily for a day of all runs.
+	Budget, Daily Budget
+	Memory        Memory
 	// Roles are in the file's order, except that the lead is first.
 	Roles []*Role
-	// Providers are those that some role uses, in order of first use.
+	// Providers are those that some role uses, in order of first use, and then their
+	// fallbacks.
 	Providers []*Provider
 	// MCPServers are those that some role uses, in order of first use.
 	MCPServers []*MCPServer
@@ -73,6 +78,12 @@ type Role struct {
 	Policy        policy.Rules
 	// MCP are the outside servers whose tools the role gets.
 	MCP []*MCPServer
+	// Budget is the role's own share of the org's.
+	Budget Budget
+	Memory RoleMemory
+	// Fallback is the role as seated on its provider's fallback, or nil. It has no
+	// Fallback of its own.
+	Fallback *Role
 }
 
 // A Provider is a runner with its settings. A bare runner key makes one that is
@@ -93,6 +104,9 @@ type Provider struct {
 	ContextWindow, MaxOutput int
 	// Price is nil unless the file sets it.
 	Price *Price
+	// Fallback stands in while this provider is out of quota, or is nil. Two
+	// providers may name each other.
+	Fallback *Provider
 	// Script is the file that the scripted model answers from, or empty.
 	Script string
 	// Options is a JSON object, or nil.
@@ -100,9 +114,7 @@ type Provider struct {
 }
 
 // Price is in billionths of a dollar per million tokens.
-type Price struct {
-	Input, Output, CacheRead, CacheWrite int64
-}
+type Price = catalog.Price
 
 // An MCPServer is an outside source of tools. It has either a Command or a URL.
 type MCPServer struct {

@@ -18,6 +18,9 @@ type providerEntry struct {
 	// given are the settings that its table has, or that its script stands in for.
 	given []hostabi.Setting
 	roles []*roleEntry
+	// fallbackKey is nil for a bare runner.
+	fallbackKey *tomlfile.Value
+	fallback    *providerEntry
 }
 
 // hasRunner is false where the runner key is wrong, which leaves nothing to
@@ -52,6 +55,7 @@ func (l *loader) readProvider(t *tomlfile.Value) *providerEntry {
 	p.ContextWindow = p.ask(hostabi.SettingContextWindow).Int(0, 1)
 	p.MaxOutput = maxOutput.Int(0, 1)
 	p.Price = readPrice(t.Get("price"))
+	p.fallbackKey = t.Get("fallback")
 	p.Options = p.readOptions(t.Get("options"))
 
 	if p.ContextWindow > 0 && p.MaxOutput >= p.ContextWindow {
@@ -148,8 +152,13 @@ func (l *loader) assignProviders() {
 		}
 		without[0].at.Peek("runner").Missing("no runner or provider is set for "+nameRoles(without), hint)
 	}
+	for _, p := range l.used {
+		if other := p.fallback; other != nil && len(other.roles) == 0 && !slices.Contains(l.standbys, other) {
+			l.standbys, l.org.Providers = append(l.standbys, other), append(l.org.Providers, other.Provider)
+		}
+	}
 	for _, p := range l.providers.items {
-		if len(p.roles) > 0 {
+		if len(p.roles) > 0 || slices.Contains(l.standbys, p) {
 			continue
 		}
 		if l.org.Spare = append(l.org.Spare, p.Provider); l.org.Limits.MaxRespawns == 0 {

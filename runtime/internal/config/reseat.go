@@ -15,9 +15,10 @@ func (o *Org) AllProviders() []*Provider { return slices.Concat(o.Providers, o.S
 
 // Reseat returns a copy of role on another provider or model, if the file would
 // be valid that way and its policy no weaker. An empty provider means the role's
-// own, and an empty model the provider's.
+// own, and an empty model the provider's. The copy has a Fallback if its
+// provider has one that it could also move to.
 func (o *Org) Reseat(role *Role, provider, model string) (*Role, error) {
-	moved := *role
+	moved := new(*role)
 	if provider != "" && !strings.EqualFold(provider, role.Provider.Name) {
 		all := o.AllProviders()
 		i := slices.IndexFunc(all, func(p *Provider) bool { return strings.EqualFold(p.Name, provider) })
@@ -28,18 +29,33 @@ func (o *Org) Reseat(role *Role, provider, model string) (*Role, error) {
 			}
 			return nil, fmt.Errorf("there is no provider %q; choose from: %s", provider, tomlfile.List(names))
 		}
-		moved.Provider, moved.Model, moved.Effort = all[i], all[i].Model, all[i].Effort
+		moved = role.on(all[i])
 	}
 	moved.Model = cmp.Or(model, moved.Model)
-	if why := o.misfit(role, &moved); why != "" {
+	if why := o.misfit(role, moved); why != "" {
 		return nil, fmt.Errorf("role %s cannot move to provider %s: its runner, %s, %s", role.ID, moved.Provider.Name, moved.Provider.Runner.Name, why)
 	}
-	return &moved, nil
+	if o.lacksPrice(moved) {
+		return nil, fmt.Errorf("role %s cannot move to provider %s: no price is known for %s, so %s could not be kept", role.ID, moved.Provider.Name, nameModel(moved), o.usdLimit(moved))
+	}
+	if other := moved.Provider.Fallback; other != nil {
+		if seat := moved.on(other); o.misfit(moved, seat) == "" && !o.lacksPrice(seat) {
+			moved.Fallback = seat
+		}
+	}
+	return moved, nil
+}
+
+// on returns a copy of the role on another provider, with that one's model.
+func (r *Role) on(p *Provider) *Role {
+	moved := *r
+	moved.Provider, moved.Model, moved.Effort, moved.Fallback = p, p.Model, p.Effort, nil
+	return &moved
 }
 
 func (o *Org) misfit(was, moved *Role) string {
 	runner := moved.Provider.Runner
-	manages := slices.ContainsFunc(o.Roles, func(r *Role) bool { return r.ReportsTo == was.ID })
+	isReport := func(r *Role) bool { return r.ReportsTo == was.ID }
 	switch {
 	case moved.Model != "" && !slices.Contains(runner.Settings, hostabi.SettingModel):
 		return "takes no model"
@@ -47,7 +63,7 @@ func (o *Org) misfit(was, moved *Role) string {
 		return "needs a model to be named"
 	case len(moved.Provider.Command) == 0 && slices.Contains(runner.Requires, hostabi.SettingCommand):
 		return "needs a command, which the provider lacks"
-	case !runner.Has(hostabi.FeatureTools) && (manages || len(was.MCP) > 0):
+	case !runner.Has(hostabi.FeatureTools) && (slices.ContainsFunc(o.Roles, isReport) || len(was.MCP) > 0):
 		return "cannot call the tools that the role needs"
 	}
 	guards := func(r hostabi.Runner, kind hostabi.OperationKind) bool {

@@ -34,6 +34,7 @@ func (l *loader) readRole(t *tomlfile.Value, defaults settings) *roleEntry {
 	r.Instructions = l.readInstructions(t.Get("instructions"), t.Get("instructions_file"))
 	r.settings = l.readSettings(askInheritable(t), defaults)
 	r.Policy, r.MCP = r.policy.rules(), r.tools.value
+	r.Budget, r.Memory = l.readRoleBudget(t.Get("budget")), l.readRoleMemory(t.Get("memory"))
 	refuseWrittenKey(t)
 	return r
 }
@@ -59,11 +60,13 @@ func (l *loader) readInstructions(inline, file *tomlfile.Value) string {
 }
 
 // nameRoles is "role a" or "roles a, b".
-func nameRoles(roles []*roleEntry) string {
-	if len(roles) == 1 {
-		return "role " + roles[0].ID
+func nameRoles(roles []*roleEntry) string { return nameIDs(roleIDs(roles)) }
+
+func nameIDs(ids []string) string {
+	if len(ids) == 1 {
+		return "role " + ids[0]
 	}
-	return "roles " + tomlfile.List(roleIDs(roles))
+	return "roles " + tomlfile.List(ids)
 }
 
 func roleIDs(roles []*roleEntry) []string {

@@ -1,0 +1,49 @@
+package config
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
+)
+
+// A quantity is a number with the unit written after it, in lower case.
+type quantity struct {
+	number float64
+	unit   string
+}
+
+// A comma may only group thousands: "1,5" is not 15.
+var quantityForm = regexp.MustCompile(`^(-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d+(?:_\d+)*)(?:\.\d+)?) *([a-z%]*)$`)
+
+// quantityOf reads a number, or a string such as "1.5 GiB". A leading dollar sign
+// is the unit "usd".
+func quantityOf(v *tomlfile.Value) (q quantity, ok bool) {
+	switch written := v.Any().(type) {
+	case int64:
+		return quantity{number: float64(written)}, true
+	case float64:
+		return quantity{number: v.Number(0)}, v.OK()
+	case string:
+		text := strings.ToLower(strings.TrimSpace(written))
+		if amount, ok := strings.CutPrefix(text, "$"); ok {
+			text = strings.TrimSpace(amount) + "usd"
+		}
+		parts := quantityForm.FindStringSubmatch(text)
+		if parts == nil {
+			return q, false
+		}
+		number, err := strconv.ParseFloat(strings.NewReplacer(",", "", "_", "").Replace(parts[1]), 64)
+		return quantity{number, parts[2]}, err == nil
+	}
+	return q, false
+}
+
+// asWritten is for a message about a quantity that was read without a mistake.
+func asWritten(v *tomlfile.Value) string {
+	if text, ok := v.Any().(string); ok {
+		return strings.TrimSpace(text)
+	}
+	return strconv.FormatFloat(v.Number(0), 'f', -1, 64)
+}
