@@ -36,6 +36,7 @@ var runners = []hostabi.Runner{
 	},
 	{Name: "reckless", Kind: hostabi.KindCLI, Features: []hostabi.Feature{hostabi.FeatureTools}},
 	{Name: "plain", Kind: hostabi.KindCLI, Settings: []hostabi.Setting{"command"}, Requires: []hostabi.Setting{"command"}},
+	{Name: "billing", Kind: hostabi.KindCLI, Features: []hostabi.Feature{hostabi.FeatureTools, "cost"}, Settings: []hostabi.Setting{"model", "base_url"}},
 }
 
 func archives(t testing.TB) map[string]*txtar.Archive {
