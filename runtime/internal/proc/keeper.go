@@ -92,7 +92,9 @@ func startChild(job assignment, files []*os.File) (*tree, *startFailure) {
 	cmd := exec.Command(spec.Path, spec.Args...)
 	cmd.Env = append([]string{}, spec.Env...) // nil would inherit the keeper's
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = files[fileStdin], files[fileStdout], files[fileStderr]
+	restore := becomeExpendable(spec.Expendable)
 	tree, err := startTree(cmd, job.Mark)
+	restore()
 	if err != nil {
 		if _, missing := os.Stat(cmd.Path); missing == nil && errors.Is(err, fs.ErrNotExist) {
 			return nil, failure("the interpreter that the program names", err)

@@ -22,6 +22,7 @@ type member struct {
 	identity
 	parent, group, session int
 	zombie                 bool
+	forked                 bool // it still runs its parent's program; known on Linux only
 }
 
 // signal does nothing if the process has ended, whoever has its pid now. On

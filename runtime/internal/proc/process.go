@@ -33,7 +33,18 @@ type Spec struct {
 	// MergeStderr sends stderr to Stdout, in the order in which the two were
 	// written, and leaves Stderr empty.
 	MergeStderr bool
+	// Expendable, from 0 to 1000, is how much sooner than the host Linux kills
+	// a process of the tree when memory runs out: it is added to the host's
+	// oom_score_adj. Other systems have no such order.
+	Expendable int
 }
+
+// Values of [Spec.Expendable]. The kernel adds a process's share of all memory,
+// in thousandths, so the order holds unless sizes differ by nearly half of it.
+const (
+	ExpendableLead   = 450
+	ExpendableWorker = 900
+)
 
 // Exit is how the child, the first process of a tree, ended.
 type Exit struct {

@@ -1,0 +1,134 @@
+package proc
+
+import (
+	"bytes"
+	"os"
+	"strconv"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// censusLife bounds how long a pid that was reused between two looks can be
+	// taken for its last owner.
+	censusLife = 20 * time.Second
+	// worthSharing is the size from which a fork's pages are counted exactly.
+	// That walks the page tables, a hundred times the cost of reading a total.
+	worthSharing = 8 << 20
+)
+
+// census knows who is whose child. It reads the status only of processes that
+// are new or have lost their parent, so a crowded machine costs little.
+type census struct {
+	rows     map[int]member
+	children map[int][]int
+	begun    time.Time
+	buffer   [4096]byte
+}
+
+func (c *census) take() error {
+	pids, err := processIDs()
+	if err != nil {
+		return err
+	}
+	known := c.rows
+	if time.Since(c.begun) > censusLife {
+		known, c.begun = nil, time.Now()
+	}
+	c.rows, c.children = make(map[int]member, len(pids)), make(map[int][]int, len(c.children))
+	for _, pid := range pids {
+		c.rows[pid] = known[pid]
+	}
+	for _, pid := range pids {
+		m := c.rows[pid]
+		if _, present := c.rows[m.parent]; m.pid == 0 || !present && m.parent != 0 {
+			if m, err = parseStat(pid, c.read(pid, "stat")); err != nil {
+				continue // it has just ended
+			}
+			c.rows[pid] = m
+		}
+		c.children[m.parent] = append(c.children[m.parent], pid)
+	}
+	return nil
+}
+
+func (c *census) size(p *Process) int64 {
+	keeper := p.keeper.Process.Pid
+	return c.branch(keeper, c.usage(keeper), false)
+}
+
+// branch sums a process and its descendants. One that shares pages with its
+// parent or a child is charged only its part of them.
+func (c *census) branch(pid int, own usage, shares bool) (sum int64) {
+	children := c.children[pid]
+	delete(c.children, pid) // reused pids could otherwise form a cycle
+	for _, child := range children {
+		used := c.usage(child)
+		fork := used.anonymous >= worthSharing && c.stillForked(child)
+		if fork && used == own {
+			// A perfect copy, or the same memory lent for the length of a vfork.
+			sum += c.branch(child, usage{}, false)
+			continue
+		}
+		shares = shares || fork
+		sum += c.branch(child, used, fork)
+	}
+	if shares {
+		return sum + c.share(pid, own)
+	}
+	return sum + own.anonymous
+}
+
+func (c *census) stillForked(pid int) bool {
+	if c.rows[pid].forked {
+		c.rows[pid], _ = parseStat(pid, c.read(pid, "stat")) // the zero row if it has ended
+	}
+	return c.rows[pid].forked
+}
+
+// usage is a process's resident memory in bytes.
+type usage struct{ anonymous, mapped int64 }
+
+// usage reads the format of proc_pid_statm(5).
+func (c *census) usage(pid int) usage {
+	const resident, shared = 1, 2
+	fields := bytes.Fields(c.read(pid, "statm"))
+	if len(fields) <= shared {
+		return usage{}
+	}
+	page := int64(os.Getpagesize())
+	all, mapped := number(fields[resident])*page, number(fields[shared])*page
+	return usage{anonymous: all - mapped, mapped: mapped}
+}
+
+// share divides each page among the processes that have it. Before Linux 5.3
+// it cannot, and returns the whole.
+func (c *census) share(pid int, whole usage) int64 {
+	_, rest, found := bytes.Cut(c.read(pid, "smaps_rollup"), []byte("\nPss_Anon:"))
+	if !found {
+		return whole.anonymous
+	}
+	kib, _, _ := bytes.Cut(rest, []byte("kB"))
+	return number(bytes.TrimSpace(kib)) << 10
+}
+
+// read returns nothing if the process has ended. The result lasts until the
+// next read. It makes a third of the system calls that [os.ReadFile] would.
+func (c *census) read(pid int, name string) []byte {
+	fd, err := unix.Open("/proc/"+strconv.Itoa(pid)+"/"+name, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	defer unix.Close(fd) //nolint:errcheck // Nothing was written.
+	n, err := unix.Read(fd, c.buffer[:])
+	if err != nil {
+		return nil
+	}
+	return c.buffer[:n]
+}
+
+func number(digits []byte) int64 {
+	n, _ := strconv.ParseInt(string(digits), 10, 64) // the kernel wrote them
+	return n
+}
