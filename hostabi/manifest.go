@@ -35,6 +35,15 @@ type Runner struct {
 	Key     *Key   `json:"key,omitempty"`
 	Login   *Login `json:"login,omitempty"`
 
+	// Wires are the formats that a CLI speaks to its base URL. With them the host
+	// can stand between the two: the runner then gets the gateway's address as its
+	// base URL, and a token for the session as its key.
+	Wires []Wire `json:"wires,omitempty"`
+	// GatewayURL is where the gateway sends calls when the org file gives a key
+	// and no base URL. It is empty if having a base URL would change which service
+	// or format the CLI uses.
+	GatewayURL string `json:"gateway_url,omitempty"`
+
 	Grants Grants `json:"grants"`
 }
 
@@ -71,6 +80,8 @@ const (
 	FeatureResume Feature = "resume"
 	// FeatureUsage: it reports the provider's own token counts, in full.
 	FeatureUsage Feature = "usage"
+	// FeatureCost: it knows what its default model costs.
+	FeatureCost Feature = "cost"
 )
 
 // A Setting is a key of a provider in an org file.

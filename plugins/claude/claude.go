@@ -6,6 +6,7 @@ package claude
 import (
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/sdk"
+	"github.com/agentrt/agentrt/sdk/wire"
 )
 
 const (
@@ -22,14 +23,17 @@ var Runner = sdk.Runner{
 		Kind:  hostabi.KindCLI,
 		Features: []hostabi.Feature{
 			hostabi.FeatureTools, hostabi.FeatureSteer, hostabi.FeatureInterrupt, hostabi.FeatureResume, hostabi.FeatureUsage,
+			hostabi.FeatureCost,
 		},
 		Guards: []hostabi.OperationKind{hostabi.OpShell, hostabi.OpRead, hostabi.OpWrite, hostabi.OpURL, hostabi.OpOther},
 		Settings: []hostabi.Setting{
 			hostabi.SettingModel, hostabi.SettingEffort, hostabi.SettingBaseURL, hostabi.SettingAPIKeyEnv,
 			hostabi.SettingCommand, hostabi.SettingMaxOutput,
 		},
-		Key:   &hostabi.Key{Env: keyVariable, Variables: []string{keyVariable}},
-		Login: &hostabi.Login{Args: []string{"auth", "status"}, Fix: signIn},
+		Key:        &hostabi.Key{Env: keyVariable, Variables: []string{keyVariable}},
+		Login:      &hostabi.Login{Args: []string{"auth", "status"}, Fix: signIn},
+		Wires:      []hostabi.Wire{wire.Messages},
+		GatewayURL: "https://api.anthropic.com",
 		Grants: hostabi.Grants{
 			Programs: []hostabi.Program{{Name: "claude", Install: install, VersionArgs: []string{"--version"}, Tested: tested}},
 			Env:      grantedVariables(),

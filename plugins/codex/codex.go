@@ -6,6 +6,7 @@ package codex
 import (
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/sdk"
+	"github.com/agentrt/agentrt/sdk/wire"
 )
 
 const (
@@ -32,8 +33,10 @@ var Runner = sdk.Runner{
 			hostabi.SettingModel, hostabi.SettingEffort, hostabi.SettingBaseURL, hostabi.SettingAPIKeyEnv,
 			hostabi.SettingCommand, hostabi.SettingContextWindow,
 		},
-		Key:   &hostabi.Key{Env: keyVariable, Variables: []string{keyVariable}},
-		Login: &hostabi.Login{Args: []string{"login", "status"}, Fix: loginCommand},
+		Key:        &hostabi.Key{Env: keyVariable, Variables: []string{keyVariable}},
+		Login:      &hostabi.Login{Args: []string{"login", "status"}, Fix: loginCommand},
+		Wires:      []hostabi.Wire{wire.Responses},
+		GatewayURL: vendorURL,
 		Grants: hostabi.Grants{
 			Programs: []hostabi.Program{{
 				Name: "codex", Install: "npm install -g @openai/codex", VersionArgs: []string{"--version"}, Tested: testedVersion,

@@ -7,6 +7,7 @@ import (
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/sdk"
 	"github.com/agentrt/agentrt/sdk/acp"
+	"github.com/agentrt/agentrt/sdk/wire"
 )
 
 // The key is a GitHub token, unless it is for the server at a base_url.
@@ -26,6 +27,7 @@ var Runner = sdk.Runner{
 		},
 		Key:   &hostabi.Key{Env: tokenVariable, Variables: []string{tokenVariable, keyVariable}},
 		Login: &hostabi.Login{Files: []string{".copilot/config.json"}, Fix: "copilot login"},
+		Wires: []hostabi.Wire{wire.Chat},
 		Grants: hostabi.Grants{
 			Programs: []hostabi.Program{{
 				Name: "copilot", Install: "npm install -g @github/copilot", VersionArgs: []string{"--version"}, Tested: "1.0.102",

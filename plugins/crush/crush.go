@@ -10,6 +10,7 @@ import (
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/sdk"
 	"github.com/agentrt/agentrt/sdk/perturn"
+	"github.com/agentrt/agentrt/sdk/wire"
 )
 
 const (
@@ -33,6 +34,7 @@ var Runner = sdk.Runner{
 		},
 		Key:   &hostabi.Key{Variables: []string{keyVariable}},
 		Login: &hostabi.Login{Files: []string{".local/share/crush/crush.json", "AppData/Local/crush/crush.json"}, Fix: "crush"},
+		Wires: []hostabi.Wire{wire.Chat},
 		Grants: hostabi.Grants{
 			Programs: []hostabi.Program{{
 				Name: "crush", Install: "npm install -g @charmland/crush", VersionArgs: []string{"--version"}, Tested: "0.46.1",

@@ -7,6 +7,7 @@ import (
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/sdk"
 	"github.com/agentrt/agentrt/sdk/acp"
+	"github.com/agentrt/agentrt/sdk/wire"
 )
 
 // The key for a base_url has a variable of its own, since Grok would also send
@@ -28,6 +29,7 @@ var Runner = sdk.Runner{
 		},
 		Key:   &hostabi.Key{Env: keyVariable, Variables: []string{keyVariable, serverKeyVariable}},
 		Login: &hostabi.Login{Files: []string{".grok/auth.json"}, Fix: "grok login"},
+		Wires: []hostabi.Wire{wire.Chat},
 		Grants: hostabi.Grants{
 			Programs: []hostabi.Program{{
 				Name: "grok", Install: "npm install -g @xai-official/grok", VersionArgs: []string{"--version"}, Tested: "1.0.41",

@@ -7,6 +7,7 @@ import (
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/sdk"
 	"github.com/agentrt/agentrt/sdk/acp"
+	"github.com/agentrt/agentrt/sdk/wire"
 )
 
 const keyVariable = "KIMI_MODEL_API_KEY"
@@ -26,6 +27,7 @@ var Runner = sdk.Runner{
 		},
 		Key:   &hostabi.Key{Env: "KIMI_API_KEY", Variables: []string{keyVariable}},
 		Login: &hostabi.Login{Files: []string{".kimi-code/credentials"}, Fix: "kimi login"},
+		Wires: []hostabi.Wire{wire.Chat},
 		Grants: hostabi.Grants{
 			Programs: []hostabi.Program{{
 				Name: "kimi", Install: "npm install -g @moonshot-ai/kimi-code", VersionArgs: []string{"--version"}, Tested: "2.1.0",

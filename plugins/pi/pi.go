@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/sdk"
+	"github.com/agentrt/agentrt/sdk/wire"
 )
 
 // keyVariable is read by the extension.
@@ -31,6 +32,7 @@ var Runner = sdk.Runner{
 		},
 		Key:   &hostabi.Key{Variables: []string{keyVariable}},
 		Login: &hostabi.Login{Files: []string{".pi/agent/auth.json"}, Fix: "pi auth login PROVIDER"},
+		Wires: []hostabi.Wire{wire.Chat},
 		Grants: hostabi.Grants{
 			Programs: []hostabi.Program{{
 				Name: "pi", Install: "npm install -g @earendil-works/pi-coding-agent", VersionArgs: []string{"--version"}, Tested: "1.10.0",

@@ -8,6 +8,7 @@ import (
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/sdk"
 	"github.com/agentrt/agentrt/sdk/acp"
+	"github.com/agentrt/agentrt/sdk/wire"
 )
 
 const keyVariable = "OPENAI_API_KEY"
@@ -28,6 +29,7 @@ var Runner = sdk.Runner{
 		},
 		Key:   &hostabi.Key{Env: keyVariable, Variables: []string{keyVariable}},
 		Login: &hostabi.Login{Files: []string{".qwen/oauth_creds.json", ".qwen/settings.json"}, Fix: "qwen, then /auth"},
+		Wires: []hostabi.Wire{wire.Chat},
 		Grants: hostabi.Grants{
 			Programs: []hostabi.Program{{
 				Name: "qwen", Install: "npm install -g @qwen-code/qwen-code", VersionArgs: []string{"--version"}, Tested: "0.24.4",

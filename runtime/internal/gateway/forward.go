@@ -1,0 +1,136 @@
+package gateway
+
+import (
+	"cmp"
+	"io"
+	"mime"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// connectTimeout is short, so that a server that is not there is reported within
+	// seconds. Once connected, the CLI decides how long to wait.
+	connectTimeout = 8 * time.Second
+	// maxReply is the most that is held of a reply: one event, or all of it if it is
+	// not a stream.
+	maxReply = 16 << 20
+)
+
+// transport follows no redirect. It asks for gzip and undoes it, so that replies
+// can be read.
+var transport = &http.Transport{
+	Proxy:               http.ProxyFromEnvironment,
+	DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+	TLSHandshakeTimeout: connectTimeout,
+	ForceAttemptHTTP2:   true,
+	MaxIdleConnsPerHost: 64,
+	IdleConnTimeout:     time.Minute,
+}
+
+// hopHeaders describe one connection, or how a body crossed it.
+var hopHeaders = []string{
+	"Connection", "Keep-Alive", "Proxy-Connection", "Proxy-Authenticate", "Proxy-Authorization", "Te", "Trailer",
+	"Transfer-Encoding", "Upgrade", "Expect", "Accept-Encoding", "Content-Encoding", "Content-Length",
+}
+
+func endToEnd(h http.Header) http.Header {
+	kept := h.Clone()
+	for name := range strings.SplitSeq(strings.Join(h.Values("Connection"), ","), ",") {
+		kept.Del(strings.TrimSpace(name))
+	}
+	for _, name := range hopHeaders {
+		kept.Del(name)
+	}
+	return kept
+}
+
+// outbound is the client's request as the server is to get it.
+func (s *session) outbound(r *http.Request, to route, body string) *http.Request {
+	target := s.base.JoinPath(to.path)
+	target.Path = "/" + strings.TrimPrefix(target.Path, "/")
+	target.RawQuery = strings.Trim(target.RawQuery+"&"+r.URL.RawQuery, "&")
+	out := &http.Request{Method: r.Method, URL: target, Header: endToEnd(r.Header), ContentLength: int64(len(body))}
+	if body != "" {
+		// GetBody lets the transport replace a connection that was closed while idle.
+		out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(body)), nil }
+		out.Body = io.NopCloser(strings.NewReader(body))
+	}
+	for _, place := range to.wire.Keys {
+		out.Header.Del(place.Header)
+	}
+	if s.Key != "" {
+		out.Header.Set(to.key.Header, to.key.Prefix+s.Key)
+	}
+	return out.WithContext(r.Context())
+}
+
+// forward sends out and relays the reply. It calls settle once, before the client
+// can tell how the exchange has ended.
+func (s *session) forward(w http.ResponseWriter, out *http.Request, count *tally, settle func(Settlement)) *refusal {
+	resp, connected, err := send(out)
+	if err != nil {
+		var result Settlement
+		if result.Unknown = connected; !connected && out.Context().Err() == nil {
+			result.Unreachable = err
+		}
+		settle(result)
+		hangUp() // a status would say that there is a server
+	}
+	defer resp.Body.Close()
+
+	accepted := resp.StatusCode < http.StatusMultipleChoices
+	done := sync.OnceFunc(func() {
+		result := Settlement{Status: resp.StatusCode, RetryAfter: retryAfter(resp.Header, time.Now())}
+		if accepted {
+			result.Usage = count.usage()
+		}
+		settle(result)
+	})
+	defer done()
+
+	kind, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type"))
+	switch encoding := cmp.Or(resp.Header.Get("Content-Encoding"), "identity"); {
+	case !accepted && resp.StatusCode < http.StatusBadRequest:
+		// The CLI would follow it, and take the conversation there.
+		return refuse(http.StatusBadRequest, "%s answered with a redirect (%d): set base_url to the server's own address", s.base.Host, resp.StatusCode)
+	case encoding != "identity" && out.Method != http.MethodHead:
+		return refuse(http.StatusBadGateway, "%s answered in an encoding that was not asked for", s.base.Host)
+	case accepted && kind == "text/event-stream":
+		s.relayStream(w, resp, count, done)
+		return nil
+	}
+	return s.relayWhole(w, resp, count, done)
+}
+
+// send also reports whether the server may have got the request.
+func send(out *http.Request) (*http.Response, bool, error) {
+	var connected atomic.Bool
+	resp, err := transport.RoundTrip(out.WithContext(httptrace.WithClientTrace(out.Context(), &httptrace.ClientTrace{
+		GetConn: func(string) { connected.Store(false) },
+		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
+	})))
+	return resp, connected.Load(), err
+}
+
+func retryAfter(h http.Header, now time.Time) time.Duration {
+	const longest = 1 << 62
+	for _, form := range []struct {
+		header string
+		unit   time.Duration
+	}{{"Retry-After-Ms", time.Millisecond}, {"Retry-After", time.Second}} {
+		if n, err := strconv.ParseFloat(h.Get(form.header), 64); err == nil && n >= 0 {
+			return time.Duration(min(n*float64(form.unit), longest))
+		}
+	}
+	if at, err := http.ParseTime(h.Get("Retry-After")); err == nil {
+		return max(0, at.Sub(now))
+	}
+	return 0
+}
