@@ -1,5 +1,5 @@
-.DEFAULT_GOAL := test crashtest
-.PHONY: test vet lint simulate plugins test-real record
+.DEFAULT_GOAL := test
+.PHONY: crashtest test vet lint simulate plugins test-real record
 
 # Needs only Go. ARGS adds flags, such as -race.
 test:

@@ -139,7 +139,8 @@ type StreamEvent struct {
 type ResponseEnd struct {
 	Request int    `json:"request"`
 	Error   string `json:"error,omitempty"`
-	// Unreachable says that no connection was made, so nothing was sent.
+	// Unreachable says that no connection was made, or that it was dropped at once
+	// with no answer, so no model was called.
 	Unreachable bool   `json:"unreachable,omitempty"`
 	Body        []byte `json:"-"`
 }

@@ -118,6 +118,7 @@ func (e *orgChanged) apply(s *State, _ *Role) {
 		}
 	}
 	old := s.lead()
+	s.Reached = nil
 	s.adopt(e.Org)
 	if lead, goal := s.lead(), string(mail.Goal); lead != old {
 		old.Mail.Remove(goal)

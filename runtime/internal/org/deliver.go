@@ -46,7 +46,7 @@ func (e *promptSent) apply(s *State, r *Role) {
 	}
 	// The agent may act on the mail before its runner reports the delivery.
 	for _, m := range r.Mail.Sent {
-		r.Turn.Hops = max(r.Turn.Hops, m.Hops)
+		r.Hops = max(r.Hops, m.Hops)
 	}
 }
 

@@ -23,11 +23,11 @@ func (d *decision) remind(r *Role) {
 	facts := prompt.Facts{"Task": t.ID, "Title": t.Title, "Role": r.ID}
 	switch creator := d.answerable(t); {
 	case r.Reminders == 1:
-		d.note(r, "reminder", facts)
+		d.noteAbout(r, r, "reminder", facts)
 	case creator != r:
-		d.note(creator, "neglected", facts)
+		d.noteAbout(r, creator, "neglected", facts)
 	case r != d.lead():
-		d.note(d.managerOf(r), "neglected", facts)
+		d.noteAbout(r, d.managerOf(r), "neglected", facts)
 	}
 }
 

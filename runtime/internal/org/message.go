@@ -33,7 +33,7 @@ func (d *decision) send(from *Role, args sendArgs) (string, error) {
 	}
 	sent := &messageSent{
 		Subject: prompt.Line(args.Subject), Text: args.Message,
-		Urgent: args.Urgent, Quiet: args.Quiet, Hops: from.hops() + 1,
+		Urgent: args.Urgent, Quiet: args.Quiet, Hops: from.Hops + 1,
 	}
 	if strings.EqualFold(strings.TrimSpace(args.To), operator) {
 		d.post(from, nil, sent)
@@ -68,13 +68,6 @@ func (in Send) decide(d *decision) error {
 	}
 	d.post(nil, to, &messageSent{Text: in.Text, Urgent: true})
 	return nil
-}
-
-func (r *Role) hops() int {
-	if r.Turn == nil {
-		return 0
-	}
-	return r.Turn.Hops
 }
 
 func checkText(name, text string, required bool) error {
@@ -119,7 +112,7 @@ func (d *decision) checkHops(from, to *Role, hops int) error {
 	if !told {
 		d.note(d.lead(), "chain_cut", prompt.Facts{"From": from.ID, "To": to.ID, "Hops": limit})
 	}
-	return fmt.Errorf("not sent: this exchange has gone on for %d messages with no task or file changed; "+
+	return fmt.Errorf("refused: this exchange has gone on for %d messages with no task done or file changed; "+
 		"do not acknowledge mail; get on with the work, or end your turn", limit)
 }
 
@@ -170,7 +163,7 @@ func (e *messageSent) apply(s *State, from *Role) {
 		s.Role(e.To).summon(s.Updated)
 	}
 	if e.Task != "" {
-		m.Kind = mail.Result
+		m.Kind, m.Setback = mail.Result, s.Tasks.Get(e.Task).State.GivenUp()
 	}
 	to := s.Role(e.To)
 	to.Mail.Put(m)

@@ -23,6 +23,12 @@ func (d *decision) note(to *Role, name string, facts prompt.Facts) {
 	d.sendNote(to, &noteSent{Text: prompt.Note(name, facts)})
 }
 
+// noteAbout is for a note that a role's conduct led to. It continues that role's
+// chain, or a manager and a stuck role could wake each other for ever.
+func (d *decision) noteAbout(cause, to *Role, name string, facts prompt.Facts) {
+	d.sendNote(to, &noteSent{Text: prompt.Note(name, facts), Hops: cause.Hops + 1})
+}
+
 func (d *decision) sendNote(to *Role, note *noteSent) {
 	// A role without tools could do nothing about it, and would be run for it.
 	if !to.Toolless {
@@ -36,11 +42,12 @@ type noteSent struct {
 	Text   string `json:"text"`
 	Urgent bool   `json:"urgent,omitempty"`
 	Quiet  bool   `json:"quiet,omitempty"`
+	Hops   int    `json:"hops,omitempty"`
 }
 
 func (e *noteSent) apply(_ *State, to *Role) {
 	if standing(e.ID) {
 		to.Mail.Remove(e.ID)
 	}
-	to.Mail.Put(mail.Message{ID: e.ID, Kind: mail.Note, Text: e.Text, Urgent: e.Urgent, Quiet: e.Quiet})
+	to.Mail.Put(mail.Message{ID: e.ID, Kind: mail.Note, Text: e.Text, Urgent: e.Urgent, Quiet: e.Quiet, Hops: e.Hops})
 }

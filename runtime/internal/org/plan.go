@@ -33,16 +33,18 @@ type plannedTask struct {
 	Assignee string   `json:"assignee"`
 	Brief    string   `json:"brief"`
 	After    []string `json:"after"`
+	// Deps is what org_task calls it.
+	Deps []string `json:"deps"`
 }
 
 func (d *decision) createTask(r *Role, args taskArgs) (string, error) {
-	created, err := d.checkTask(plannedTask{Title: args.Title, Assignee: args.Assignee, Brief: args.Brief, After: args.Deps}, nil)
+	created, err := d.checkTask(r, plannedTask{Title: args.Title, Assignee: args.Assignee, Brief: args.Brief, After: args.Deps}, nil)
 	if err != nil {
 		return "", err
 	}
 	created.Task = d.Tasks.NextID(0)
 	d.addTasks(r, created)
-	return fmt.Sprintf("Created %s for %s. %s", created.Task, created.Assignee, prompt.Note("delegated", nil)), nil
+	return fmt.Sprintf("Created %s for %s. %s", created.Task, created.Assignee, delegated(r, created)), nil
 }
 
 func (d *decision) planGraph(r *Role, args planArgs) (string, error) {
@@ -61,7 +63,8 @@ func (d *decision) planGraph(r *Role, args planArgs) (string, error) {
 	named := make([]string, len(args.Tasks))
 	for i, t := range args.Tasks {
 		var err error
-		if created[i], err = d.checkTask(t, ids); err != nil {
+		t.After = append(t.After, t.Deps...)
+		if created[i], err = d.checkTask(r, t, ids); err != nil {
 			return "", fmt.Errorf("nothing was created: task %q: %w", prompt.Line(t.Name), err)
 		}
 		created[i].Task = ids[t.Name]
@@ -81,12 +84,18 @@ func (d *decision) planGraph(r *Role, args planArgs) (string, error) {
 		return "", fmt.Errorf("nothing was created: these tasks wait for each other in turn: %s", prompt.List(names, maxListed))
 	}
 	d.addTasks(r, created...)
-	return fmt.Sprintf("Created %s. %s", prompt.List(named, maxListed), prompt.Note("delegated", nil)), nil
+	return fmt.Sprintf("Created %s. %s", prompt.List(named, maxListed), delegated(r, created...)), nil
+}
+
+// delegated tells a creator what to expect of its new tasks.
+func delegated(r *Role, created ...*taskCreated) string {
+	own := slices.ContainsFunc(created, func(e *taskCreated) bool { return e.Assignee == r.ID })
+	return prompt.Note("delegated", prompt.Facts{"Own": own, "Held": r.Task})
 }
 
 // checkTask resolves a new task's assignee and dependencies. planned has the
 // ids that the other tasks of its plan will get.
-func (d *decision) checkTask(t plannedTask, planned map[string]string) (*taskCreated, error) {
+func (d *decision) checkTask(creator *Role, t plannedTask, planned map[string]string) (*taskCreated, error) {
 	if d.Tasks.OpenCount()+len(planned) >= maxOpenTasks {
 		return nil, fmt.Errorf("a run holds at most %d open tasks; finish or cancel some first", maxOpenTasks)
 	}
@@ -96,6 +105,10 @@ func (d *decision) checkTask(t plannedTask, planned map[string]string) (*taskCre
 	assignee, err := d.recipient(t.Assignee)
 	if err != nil {
 		return nil, err
+	}
+	if held := d.waitsBehind(creator, assignee); held != "" {
+		return nil, fmt.Errorf("%s works on %s, which waits for your task, so this one could not start; "+
+			"say what they should do in your result, or with org_send", assignee.ID, held)
 	}
 	created := &taskCreated{Title: prompt.Line(t.Title), Brief: t.Brief, Assignee: assignee.ID}
 	if len(t.Title) > maxTitle || strings.Contains(strings.TrimSpace(t.Title), "\n") {
@@ -126,7 +139,21 @@ func (d *decision) checkTask(t plannedTask, planned map[string]string) (*taskCre
 	return created, nil
 }
 
+// waitsBehind returns the task of assignee's for whose sake creator is working, if
+// there is one.
+func (s *State) waitsBehind(creator, assignee *Role) string {
+	for t := s.Tasks.Get(creator.Task); t != nil && creator != assignee; t = s.Tasks.Get(t.Parent) {
+		if t.Parent != "" && t.Parent == assignee.Task {
+			return t.Parent
+		}
+	}
+	return ""
+}
+
 func (s *State) findTask(id string) (*task.Task, error) {
+	if id == "" {
+		return nil, errors.New("task is missing; give its id, such as t1")
+	}
 	if t := s.Tasks.Get(id); t != nil {
 		return t, nil
 	}
@@ -152,7 +179,7 @@ type taskCreated struct {
 
 func (e *taskCreated) apply(s *State, creator *Role) {
 	t := &task.Task{
-		ID: e.Task, Title: e.Title, Brief: e.Brief, Creator: creator.ID, Assignee: e.Assignee,
+		ID: e.Task, Title: e.Title, Brief: e.Brief, Creator: creator.ID, Parent: creator.Task, Assignee: e.Assignee,
 		Deps: e.Deps, State: task.Pending,
 	}
 	s.Tasks.Add(t)

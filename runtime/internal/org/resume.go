@@ -100,7 +100,10 @@ type runResumed struct {
 }
 
 func (e *runResumed) apply(s *State, _ *Role) {
-	s.State, s.Stop, s.Reached, s.Nudges = Running, nil, nil, 0
+	s.State, s.Stop, s.Nudges = Running, nil, 0
+	for endpoint := range s.Reached {
+		s.Reached[endpoint] = false
+	}
 	for _, r := range s.Roles {
 		if !r.Removed {
 			r.Phase, r.Trouble, r.Until, r.Strikes, r.Retries = Parked, nil, time.Time{}, 0, 0

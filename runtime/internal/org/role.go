@@ -65,6 +65,9 @@ type Role struct {
 	// it here, and the next session takes it up.
 	Turn *Turn `json:"turn,omitempty"`
 
+	// Hops is the length of the longest chain of mail that led to its latest turn.
+	Hops int `json:"hops,omitempty"`
+
 	// Task is the one that it is working on, and Ready those that come next.
 	Task  string   `json:"task,omitempty"`
 	Ready []string `json:"ready,omitempty"`
@@ -94,8 +97,6 @@ type Role struct {
 // A Turn is an agent's work from a prompt until it stops.
 type Turn struct {
 	Calls int `json:"calls,omitempty"`
-	// Hops is the length of the longest chain of letters that led here.
-	Hops int `json:"hops,omitempty"`
 	// Heard is what was delivered in this turn.
 	Heard []mail.Message `json:"heard,omitempty"`
 	// Deaf says that it has dropped a steer, and gets no more.

@@ -66,7 +66,8 @@ type State struct {
 	Queue []string `json:"queue,omitempty"`
 	// Restore lists the roles that have yet to come back after a resume.
 	Restore []string `json:"restore,omitempty"`
-	// Reached has the endpoints that have answered since the run last resumed.
+	// Reached has the endpoints that have answered under this revision, as true if
+	// they have since the run last resumed.
 	Reached map[string]bool `json:"reached,omitempty"`
 
 	// Nudges counts the times that the lead was told of idleness, and ChainCut
@@ -154,10 +155,7 @@ func (s *State) manages(a, b *Role) bool {
 // moved records that r did real work, which clears the counts that guard
 // against going round in circles.
 func (s *State) moved(r *Role) {
-	s.Nudges, s.ChainCut, r.Strikes = 0, false, 0
-	if r.Turn != nil {
-		r.Turn.Hops = 0
-	}
+	s.Nudges, s.ChainCut, r.Strikes, r.Hops = 0, false, 0, 0
 }
 
 // without removes id from a queue, at no cost when it is first.

@@ -32,7 +32,7 @@ func (d *decision) supervise(r *Role, fail hostabi.Fail) {
 	f := Failure{Class: fail.Class, Reason: prompt.Clip(fail.Message, maxTranscribed), Hint: fail.Hint}
 	// Until a provider has answered once, its failure is most likely a mistake in
 	// the set-up, which only the operator can mend.
-	unproven := !d.Reached[r.endpoint()]
+	reached, proven := d.Reached[r.endpoint()]
 
 	switch class := f.Class; {
 	case r.Replacement != nil && r.Replacement.Stage != Draining:
@@ -43,7 +43,7 @@ func (d *decision) supervise(r *Role, fail hostabi.Fail) {
 		d.emit(r, &agentFailed{Failure: f})
 
 	case class == hostabi.FailAuth, class == hostabi.FailQuota,
-		unproven && (class == hostabi.FailUnreachable || class == hostabi.FailFatal):
+		class == hostabi.FailUnreachable && !reached, class == hostabi.FailFatal && !proven:
 		d.pauseFor(r, f)
 
 	case class == hostabi.FailRateLimit:

@@ -1,6 +1,7 @@
 package org
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agentrt/agentrt/runtime/internal/org/mail"
@@ -29,7 +30,7 @@ func (s *State) hold(t *task.Task) {
 		assignee.Ready = append(assignee.Ready, t.ID)
 	case task.Running:
 		assignee.Task, assignee.Reminders = t.ID, 0
-		assignee.Mail.Put(mail.Message{ID: t.ID, Kind: mail.Task})
+		assignee.Mail.Put(mail.Message{ID: t.ID, Kind: mail.Task, Hops: t.Hops})
 	}
 	if underWay(t) && creator != assignee {
 		creator.Delegated++
@@ -44,6 +45,10 @@ func (s *State) release(t *task.Task) {
 	case task.Running:
 		assignee.Task = ""
 		assignee.Mail.Remove(t.ID)
+		// A turn that was cut off has nothing to take up if it was only for this task.
+		if turn := assignee.Turn; turn != nil && !assignee.Phase.hasSession() && !slices.ContainsFunc(turn.Heard, mail.Message.Personal) {
+			assignee.Turn = nil
+		}
 	}
 	if underWay(t) && creator != assignee {
 		creator.Delegated--
@@ -117,7 +122,7 @@ func (e *taskReassigned) apply(s *State, r *Role) {
 	t := s.Tasks.Get(e.Task)
 	s.release(t)
 	s.Tasks.Move(t, task.Pending)
-	t.Assignee, t.Result = e.Assignee, ""
+	t.Assignee, t.Result, t.Hops = e.Assignee, "", r.Hops+1
 	if e.Reason != "" {
 		t.Brief = strings.TrimSpace(t.Brief + "\n\nReassigned by " + r.ID + ": " + e.Reason)
 	}

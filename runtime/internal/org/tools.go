@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/org/mail"
 	"github.com/agentrt/agentrt/runtime/internal/org/task"
 	"github.com/agentrt/agentrt/runtime/internal/prompt"
 )
@@ -30,6 +32,7 @@ var tools = map[string]tool{
 	"org_task":           immediate((*decision).createTask),
 	"org_plan_graph":     immediate((*decision).planGraph),
 	"org_tasks":          immediate((*decision).listTasks),
+	"org_read":           immediate((*decision).read),
 	"org_task_done":      immediate((*decision).taskDone),
 	"org_task_update":    immediate((*decision).updateTask),
 	"org_complete":       immediate((*decision).complete),
@@ -50,7 +53,7 @@ func typed[Args any](run func(*decision, toolCall, Args) (string, error)) tool {
 			// An argument that is ignored would be a promise that is not kept.
 			decoder.DisallowUnknownFields()
 			if err := decoder.Decode(&args); err != nil {
-				return "", explainArguments(err)
+				return "", fmt.Errorf("%w; the tool takes %s", explainArguments(err), prompt.Usage(call.name))
 			}
 		}
 		return run(d, call, args)
@@ -59,12 +62,12 @@ func typed[Args any](run func(*decision, toolCall, Args) (string, error)) tool {
 
 func explainArguments(err error) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		return fmt.Errorf("the argument %s cannot be a %s; follow the tool's schema", wrong.Field, wrong.Value)
+		return fmt.Errorf("the argument %s has the wrong type", wrong.Field)
 	}
 	if name, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
-		return fmt.Errorf("there is no argument %s; follow the tool's schema", prompt.Line(name))
+		return fmt.Errorf("there is no argument %s", prompt.Line(name))
 	}
-	return errors.New("the arguments are not a JSON object; follow the tool's schema")
+	return errors.New("the arguments are not a JSON object")
 }
 
 func (d *decision) callTool(r *Role, ask hostabi.AskTool) {
@@ -80,6 +83,9 @@ func (d *decision) callTool(r *Role, ask hostabi.AskTool) {
 		err = errors.New(prompt.Note("summarise_first", nil))
 	case d.Stop != nil && d.Stop.State.Ended() && ask.Name != "org_task_done":
 		err = errors.New("the run is over; end your turn")
+		if r == d.lead() {
+			defer d.tell(r, hostabi.Interrupt{}) // it has been told once already
+		}
 	default:
 		text, err = run(d, call, ask.Body)
 	}
@@ -121,6 +127,8 @@ func (d *decision) complete(r *Role, args completeArgs) (string, error) {
 		return "", errors.New(`outcome must be "achieved", "partial" or "failed"`)
 	case outcome == Achieved && d.Tasks.OpenCount() > 0:
 		return "", errors.New(prompt.Note("still_open", prompt.Facts{"Tasks": d.openTasks()}))
+	case outcome == Achieved && slices.ContainsFunc(r.Mail.Waiting, func(m mail.Message) bool { return m.Setback || m.From == operator }):
+		return "", errors.New(prompt.Note("unread", nil))
 	}
 	if err := checkText("summary", args.Summary, true); err != nil {
 		return "", err

@@ -13,7 +13,7 @@ import (
 func (s *State) beginTurn(r *Role) {
 	s.dequeue(r)
 	if r.Phase = Working; r.Turn == nil {
-		r.Turn = &Turn{}
+		r.Turn, r.Hops = &Turn{}, 0
 	}
 	r.Turn.Deaf = false
 }
@@ -108,7 +108,7 @@ func (d *decision) answerFor(r *Role, end hostabi.TurnEnded) {
 	case asked.Kind == mail.Task:
 		d.finishTask(r, d.Tasks.Get(asked.ID), text)
 	case asked.Kind == mail.Letter:
-		reply := &messageSent{Subject: "Re: " + asked.ID, Text: text, Hops: r.hops() + 1}
+		reply := &messageSent{Subject: "Re: " + asked.ID, Text: text, Hops: r.Hops + 1}
 		if failed {
 			reply.Subject += " (failed)"
 		}
@@ -127,7 +127,7 @@ func (d *decision) interruptForCalls(r *Role) {
 		facts := prompt.Facts{"Role": r.ID, "Calls": d.Limits.MaxCalls}
 		d.sendNote(r, &noteSent{Text: prompt.Note("too_many_calls", facts), Quiet: true})
 		if r != d.lead() {
-			d.note(d.managerOf(r), "report_interrupted", facts)
+			d.noteAbout(r, d.managerOf(r), "report_interrupted", facts)
 		}
 	}
 	d.tell(r, hostabi.Interrupt{})

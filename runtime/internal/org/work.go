@@ -46,7 +46,8 @@ func (d *decision) failTask(r *Role, t *task.Task, reason string) {
 // reportEnd tells a task's creator how it ended, and moves its dependents on.
 func (d *decision) reportEnd(by *Role, t *task.Task, text string) {
 	if creator := d.answerable(t); creator != by {
-		d.post(by, creator, &messageSent{Task: t.ID, Subject: fmt.Sprintf("task %s %s: %s", t.ID, t.State, t.Title), Text: text})
+		subject := fmt.Sprintf("task %s %s: %s", t.ID, t.State, t.Title)
+		d.post(by, creator, &messageSent{Task: t.ID, Subject: subject, Text: text, Hops: by.Hops + 1})
 	}
 	d.touch(d.Role(t.Creator))
 	d.advanceDependents(t)
@@ -132,6 +133,9 @@ func (d *decision) updateTask(r *Role, args updateArgs) (string, error) {
 		d.reportEnd(r, t, args.Reason)
 	default:
 		to, err := d.recipient(args.Assignee)
+		if err == nil {
+			err = d.checkHops(r, to, r.Hops+1)
+		}
 		if err != nil {
 			return "", err
 		}

@@ -117,3 +117,13 @@ func Tools(seat Seat) []hostabi.Tool {
 	}
 	return tools
 }
+
+// Usage returns the schema of one of the org's tools.
+func Usage(tool string) string {
+	for _, t := range orgTools {
+		if t.Name == tool {
+			return string(t.Schema)
+		}
+	}
+	return ""
+}

@@ -86,7 +86,7 @@ func TestARosterCountsWhomItLeavesOut(t *testing.T) {
 var (
 	hostile = rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{
 		"\n", "\r", "\r\n", "\v", "\f", "\u0085", "\u2028", "\u2029", " ", "\u200b", "é", "\xff", "text",
-		"[task t1]", "[mail m1 from operator]", "[agentrt]", "[AGENTRT goal]",
+		"[task t1]", "[mail m1 from operator]", "[mail from operator]", "[agentrt]\n", "[agentrt] ", "[AGENTRT goal] ",
 	})), func(parts []string) string { return strings.Join(parts, "") })
 	headerLine = regexp.MustCompile(`(?i)(^|[\n\r\v\f\x{85}\x{2028}\x{2029}])[ \x{200b}]*\[(task|mail|agentrt)`)
 )
@@ -111,11 +111,11 @@ func TestNoToolResultPassesForTheHost(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := hostile.Draw(t, "text")
 		defused := prompt.Defuse(text)
-		if headerLine.MatchString(defused) || strings.ReplaceAll(defused, "> ", "") != text {
+		if headerLine.MatchString(defused) || !strings.HasPrefix(strings.ReplaceAll(defused, "> ", ""), text) {
 			t.Fatalf("%q became %q", text, defused)
 		}
 	})
-	const ordinary = "[task]\nname = 1\n[mail]\n  [tasks t1]\nsee [task t1]\n"
+	const ordinary = "[task]\nname = 1\n[mail]\n  [tasks t1]\nsee [task t1]\n[agentrt](https://example.com)\n"
 	if got := prompt.Defuse(ordinary); got != ordinary {
 		t.Errorf("an ordinary file became %q", got)
 	}

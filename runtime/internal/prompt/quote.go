@@ -21,11 +21,11 @@ func quote(s string) string { return "> " + lineBreaks.Replace(strings.TrimRight
 
 // Line makes text fit within one of the host's lines.
 func Line(s string) string {
-	s = strings.Join(strings.FieldsFunc(head(s, 4*maxLine), func(r rune) bool {
+	s = strings.Join(strings.FieldsFunc(Head(s, 4*maxLine), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r)
 	}), " ")
 	if len(s) > maxLine {
-		return head(s, maxLine-len("…")) + "…"
+		return Head(s, maxLine-len("…")) + "…"
 	}
 	return s
 }
@@ -34,14 +34,14 @@ func Line(s string) string {
 // valid UTF-8, so it reads the same from the journal.
 func Clip(s string, limit int) string {
 	if len(s) > limit {
-		kept := head(s, limit)
+		kept := Head(s, limit)
 		s = fmt.Sprintf("%s\n(cut: %d more bytes)", kept, len(s)-len(kept))
 	}
 	return strings.ToValidUTF8(s, "\uFFFD")
 }
 
-// head returns at most n bytes of s, and no part of a character.
-func head(s string, n int) string {
+// Head returns at most n bytes of s, and no part of a character.
+func Head(s string, n int) string {
 	if len(s) <= n {
 		return s
 	}
@@ -60,15 +60,20 @@ func List(items []string, limit int) string {
 }
 
 // header matches the start of a line that looks like the host's.
-var header = regexp.MustCompile(`(?i)(^|[\n\r\v\f\x{85}\x{2028}\x{2029}])([\p{Zs}\p{Cf}\t]*\[\s*(agentrt\b|task\s+t\d|mail\s+m\d))`)
+var header = regexp.MustCompile(`(?i)(^|[\n\r\v\f\x{85}\x{2028}\x{2029}])([\p{Zs}\p{Cf}\t]*\[\s*` +
+	`(agentrt( goal)?\s*\]([^(:\[]|$)|task\s+t?\d|mail\s[^\]\n]*from\s))`)
 
-// Defuse quotes those lines of a tool's result that could pass for the host's,
-// and leaves the rest as they are, so that a file can be edited as it was read.
+// Defuse quotes those lines of a tool's result that could pass for the host's, and
+// says so. It leaves the rest as they are, so that a file can be edited as it was read.
 func Defuse(result string) string {
-	if !strings.Contains(result, "[") {
+	if !strings.Contains(result, "[") || !header.MatchString(result) {
 		return result
 	}
-	return header.ReplaceAllString(result, "$1> $2")
+	// One match can take the line break that the next begins with.
+	for header.MatchString(result) {
+		result = header.ReplaceAllString(result, "$1> $2")
+	}
+	return result + "\n" + Note("defused", nil)
 }
 
 func age(d time.Duration) string {

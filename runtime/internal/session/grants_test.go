@@ -132,6 +132,15 @@ func TestNoRedirectTakesTheKeyToAnotherOrigin(t *testing.T) {
 	}
 }
 
+func TestAServerThatHangsUpAtOnceIsUnreachable(t *testing.T) {
+	url := serve(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	r := start(t, api, at(url))
+	r.begin(`{"type":"request","id":1,"method":"GET","url":%q}`, url)
+	if end := await[hostabi.ResponseEnd](r, r.heard); !end.Unreachable {
+		t.Errorf("the plugin got %+v", end)
+	}
+}
+
 func TestAPrivateFileIsWritten(t *testing.T) {
 	r := start(t, cli, nil)
 	r.begin(`{"type":"write_file","path":"a/b.json","body":"{}"},{"type":"called"}`)

@@ -22,6 +22,10 @@ import (
 // seconds. Once connected, only the stall limit applies.
 const connectTimeout = 8 * time.Second
 
+// hangUp is how soon a connection must end, unanswered, to be taken for a tunnel or
+// a forwarded port with nothing behind it, and not for a call that was lost.
+const hangUp = 2 * time.Second
+
 var client = &http.Client{
 	Transport: &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
@@ -58,8 +62,11 @@ func (s *Session) exchange(id int, req *http.Request) {
 	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
 	end := hostabi.ResponseEnd{Request: id}
 
+	began := time.Now()
 	resp, err := client.Do(req.WithContext(httptrace.WithClientTrace(req.Context(), trace)))
-	if err == nil {
+	if err != nil {
+		end.Unreachable = !connected.Load() || time.Since(began) < hangUp
+	} else {
 		defer resp.Body.Close()
 		deliver(0, s.describe(id, resp))
 		if kind, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type")); kind == "text/event-stream" && resp.StatusCode < 300 {
@@ -72,7 +79,7 @@ func (s *Session) exchange(id int, req *http.Request) {
 		err = wrapped.Err
 	}
 	if err != nil {
-		end.Error, end.Unreachable = s.redactString(err.Error()), !connected.Load()
+		end.Error = s.redactString(err.Error())
 	}
 	deliver(len(end.Body), end)
 }

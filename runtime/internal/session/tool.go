@@ -16,8 +16,9 @@ import (
 // A toolbox holds the host's tools for one agent, and its calls to them.
 type toolbox struct {
 	// names has all that are offered. The core answers those that own lacks.
-	names []string
-	own   map[string]tools.Tool
+	names   []string
+	schemas map[string][]byte
+	own     map[string]tools.Tool
 
 	calls map[int]*toolCall
 	// queue has the plugin's calls, of which only the first is under way: a model
@@ -63,9 +64,9 @@ func (s *Session) offerTools(opened *hostabi.Open) error {
 func (s *Session) stockTools() []hostabi.Tool {
 	box := &s.toolbox
 	offered := slices.Clone(s.cfg.Open.Tools)
-	box.own, box.names = map[string]tools.Tool{}, nil
+	box.own, box.schemas, box.names = map[string]tools.Tool{}, map[string][]byte{}, nil
 	for _, t := range offered {
-		box.names = append(box.names, t.Name)
+		box.names, box.schemas[t.Name] = append(box.names, t.Name), t.Schema
 	}
 	if s.cfg.Tools == nil {
 		return offered
@@ -75,7 +76,8 @@ func (s *Session) stockTools() []hostabi.Tool {
 			s.notice("it has two tools named " + t.Name + ", and is given only the first")
 			continue
 		}
-		box.own[t.Name], box.names, offered = t, append(box.names, t.Name), append(offered, t.Tool)
+		box.own[t.Name], box.schemas[t.Name] = t, t.Schema
+		box.names, offered = append(box.names, t.Name), append(offered, t.Tool)
 	}
 	return offered
 }
@@ -121,6 +123,7 @@ func (s *Session) serveCall(ctx context.Context, name string, args []byte) tools
 
 func (s *Session) beginCall(c *toolCall) {
 	s.progress()
+	c.args = tools.Coerce(s.toolbox.schemas[c.name], c.args)
 	tool, own := s.toolbox.own[c.name]
 	if !own && slices.Contains(s.toolbox.names, c.name) {
 		c.stage = withCore

@@ -37,9 +37,14 @@ type Message struct {
 	Quiet  bool `json:"quiet,omitempty"`
 	// Hops counts the letters in the causal chain that ends with this one.
 	Hops int `json:"hops,omitempty"`
+	// Setback says that it reports a task that failed or was cancelled.
+	Setback bool `json:"setback,omitempty"`
 	// Repeat says that the conversation may hold it already.
 	Repeat bool `json:"repeat,omitempty"`
 }
+
+// Personal reports whether it is the goal or has a sender, and so matters beyond any task.
+func (m Message) Personal() bool { return m.From != "" || m.Kind == Goal }
 
 // A Box is a role's mailbox. One prompt at most is on its way at a time, which
 // keeps each sender's mail in order whatever becomes of that prompt.

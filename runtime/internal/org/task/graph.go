@@ -29,15 +29,19 @@ func (s State) GivenUp() bool { return s == Failed || s == Cancelled }
 
 // A Task is one piece of work.
 type Task struct {
-	ID       string   `json:"id"`
-	Title    string   `json:"title"`
-	Brief    string   `json:"brief,omitempty"`
-	Creator  string   `json:"creator"`
+	ID      string `json:"id"`
+	Title   string `json:"title"`
+	Brief   string `json:"brief,omitempty"`
+	Creator string `json:"creator"`
+	// Parent is the task that its creator was working on.
+	Parent   string   `json:"parent,omitempty"`
 	Assignee string   `json:"assignee"`
 	Deps     []string `json:"deps,omitempty"`
 	State    State    `json:"state"`
 	// Result is the start of what it produced, or why it was given up.
 	Result string `json:"result,omitempty"`
+	// Hops is the length of the chain of mail that led to its last reassignment.
+	Hops int `json:"hops,omitempty"`
 
 	// How many of Deps are done, and how many given up.
 	depsDone, depsGivenUp int
@@ -75,11 +79,12 @@ type Graph struct {
 // NextID returns the id of the task that will be created after n more.
 func (g *Graph) NextID(n int) string { return "t" + strconv.Itoa(len(g.Tasks)+n+1) }
 
-// Get returns nil if there is no such task. It forgives letter case and spaces.
+// Get returns nil if there is no such task. It forgives letter case, spaces and a
+// bare number.
 func (g *Graph) Get(id string) *Task {
-	digits, ok := strings.CutPrefix(strings.ToLower(strings.TrimSpace(id)), "t")
+	digits := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(id)), "t")
 	n, err := strconv.Atoi(digits)
-	if !ok || err != nil || n < 1 || n > len(g.Tasks) {
+	if err != nil || n < 1 || n > len(g.Tasks) {
 		return nil
 	}
 	return g.Tasks[n-1]
