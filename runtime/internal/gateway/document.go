@@ -63,12 +63,13 @@ func (d *document) find(name string) field {
 			return f.nested(keys[i+1:])
 		}
 		f = field{start: value.Index, end: value.Index + len(value.Raw)}
-		if i == len(keys)-1 {
+		switch {
+		case i == len(keys)-1:
 			f.value = value
-		} else if !value.IsObject() {
-			return f.nested(keys[i+1:])
-		} else {
+		case value.IsObject():
 			in = newObject(value)
+		default:
+			return f.nested(keys[i+1:])
 		}
 	}
 	return f

@@ -106,7 +106,7 @@ func TestAKeySplitAcrossAStreamIsRedacted(t *testing.T) {
 
 func TestARedirectIsFollowedByNobody(t *testing.T) {
 	meter, elsewhere := &ledger{}, upstream(t, unused(t))
-	status, reply := connect(t, upstream(t, http.RedirectHandler(elsewhere, 307).ServeHTTP), meter).do(chat, `{}`)
+	status, reply := connect(t, upstream(t, http.RedirectHandler(elsewhere, http.StatusTemporaryRedirect).ServeHTTP), meter).do(chat, `{}`)
 	if _, got := meter.only(t); status != 400 || !strings.Contains(reply, "set base_url") || got != (gateway.Settlement{Status: 307}) {
 		t.Error(status, reply, got)
 	}
