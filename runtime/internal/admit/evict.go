@@ -27,7 +27,7 @@ func (q *queue) ask(c *claim) {
 // makeRoom evicts as many leases as c needs. If all of them are too few, it
 // evicts none while a lease that ends of itself could still make that needless.
 func (q *queue) makeRoom(c *claim, short shortfall) {
-	scope := func(*claim) bool { return true }
+	scope := anyone
 	if short.own > 0 {
 		scope = c.account.owns
 	}

@@ -119,7 +119,13 @@ func (q *queue) admitNext() bool {
 			continue
 		}
 		room := books.room(c.account)
+		stalled := c.need > room.limit && q.stalled(c.account.owns)
+		if stalled {
+			q.squeeze(c, room.limit)
+		}
 		switch short := room.short(c.need); {
+		case stalled && short.own > 0:
+			c.strand(room) // holding up others would not help it
 		case c.Heavy && nextStart != nil:
 			c.reason = reasonStagger
 		case short.any():
@@ -139,7 +145,7 @@ func (q *queue) admitNext() bool {
 			return true
 		}
 	}
-	return q.breakStall(line)
+	return q.useReserve(line)
 }
 
 const reasonStagger = "other agents are starting"

@@ -34,7 +34,8 @@ type Request struct {
 	Limit int64
 	// Summoned requests, which the operator caused, go first; then the lead's.
 	Lead, Summoned bool
-	// Heavy starts are staggered: few at a time are short of [Lease.Ready].
+	// Heavy marks a session. Their starts are staggered: few at a time are short
+	// of [Lease.Ready]. One is taken to wait for the other requests of its role.
 	Heavy bool
 
 	// Waiting is called once, by Acquire itself, if the request has to wait.

@@ -75,16 +75,17 @@ func (r room) short(need int64) shortfall {
 	return shortfall{own: need - r.limit, shared: need - min(r.cgroup, r.machine)}
 }
 
+func (r room) least() int64 { return min(r.limit, r.cgroup, r.machine) }
+
 func (r room) reason(need int64) string {
-	least := min(r.limit, r.cgroup, r.machine)
-	reason := fmt.Sprintf("needs %s, %s free", Size(need), Size(least))
-	switch least {
-	case r.limit:
-		return reason + " under " + string(Limit)
-	case r.cgroup:
-		return reason + " in " + string(Cgroup)
+	left, where := r.machine, ""
+	switch {
+	case need > r.limit:
+		left, where = r.limit, " under "+string(Limit)
+	case r.cgroup <= r.machine:
+		left, where = r.cgroup, " in "+string(Cgroup)
 	}
-	return reason
+	return fmt.Sprintf("needs %s, %s free%s", Size(need), Size(left), where)
 }
 
 // size settles what each waiter needs, and refuses those that can never fit.

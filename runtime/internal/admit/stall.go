@@ -1,12 +1,16 @@
 package admit
 
-// working reports whether a lease in scope is on its way to an end. One whose
-// role waits in the queue, say for a command that it runs, is not.
+// serves reports whether c is a waiting command that session cannot end its turn
+// without.
+func (c *claim) serves(session *claim) bool {
+	return c.state == waiting && !c.Heavy && session.state == busy && session.Heavy &&
+		c.account == session.account && c.Role == session.Role
+}
+
+// working reports whether a lease in scope is on its way to an end.
 func (q *queue) working(scope func(*claim) bool) bool {
 	return q.any(func(c *claim) bool {
-		return scope(c) && (c.starting(q.now) || c.state == busy && !q.any(func(w *claim) bool {
-			return w.state == waiting && w.account == c.account && w.Role == c.Role
-		}))
+		return scope(c) && (c.starting(q.now) || c.state == busy && !q.any(func(w *claim) bool { return w.serves(c) }))
 	})
 }
 
@@ -15,34 +19,35 @@ func (q *queue) stalled(scope func(*claim) bool) bool {
 	return !q.working(scope) && !q.any(func(c *claim) bool { return scope(c) && (c.spare(q.now) || c.leaving(q.now)) })
 }
 
-// breakStall admits one waiter out of turn, where waiting would be for ever: past
-// one that its pool's limit holds up, or into the reserve. It reports whether it
-// did. Nobody starves by it, since those passed had nothing to wait for.
-func (q *queue) breakStall(line []*claim) bool {
-	if len(line) == 0 {
+// squeeze shrinks the guess for a command to the room that a stall has left: no
+// more will fit until its session is done, and that waits for the command.
+func (q *queue) squeeze(c *claim, left int64) {
+	if c.Guess && q.any(c.serves) {
+		c.need = max(min(c.need, left), 0)
+	}
+}
+
+// useReserve admits the first waiter that the reserve has room for, if nothing
+// else can progress, and reports whether it did. Nobody starves by it, since
+// those passed had nothing to wait for.
+func (q *queue) useReserve(line []*claim) bool {
+	if len(line) == 0 || !q.stalled(anyone) {
 		return false
 	}
 	books := q.books()
-	everywhere := q.stalled(func(*claim) bool { return true })
-	stalled := make(map[*account]bool) // and held up by its own limit, unless everything is
-	contested := false                 // someone ahead waits for shared memory
 	for _, c := range line {
-		room := books.room(c.account)
-		if _, known := stalled[c.account]; !known {
-			stalled[c.account] = everywhere || room.short(c.need).own > 0 && q.stalled(c.account.owns)
-		}
-		if everywhere {
-			room = room.withReserve()
-		}
-		switch short := room.short(c.need); {
-		case !stalled[c.account]:
-			contested = contested || short.own <= 0 && short.shared > 0
-		case !short.any() && !contested && !q.mustStagger(c):
+		room := books.room(c.account).withReserve()
+		if q.squeeze(c, room.least()); c.need <= room.least() {
 			q.grant(c)
 			return true
-		case short.own > 0 || short.any() && everywhere:
-			c.reason, c.stuck = room.reason(c.need)+", and no agent can finish or park to make room", true
 		}
+		c.strand(room)
 	}
 	return false
 }
+
+func (c *claim) strand(r room) {
+	c.reason, c.stuck = r.reason(c.need)+", and no agent can finish or park to make room", true
+}
+
+func anyone(*claim) bool { return true }

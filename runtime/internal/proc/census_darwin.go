@@ -9,7 +9,7 @@ import (
 // session, which only the keeper has followed.
 type census struct{ table []member }
 
-func (c *census) take() (err error) {
+func (c *census) take([]*Process) (err error) {
 	c.table, err = processTable()
 	return err
 }

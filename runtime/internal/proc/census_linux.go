@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"os"
 	"strconv"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
 const (
+	// fewTrees are cheaper to walk thread by thread than every process is to list.
+	fewTrees = 4
 	// censusLife bounds how long a pid that was reused between two looks can be
 	// taken for its last owner.
 	censusLife = 20 * time.Second
@@ -18,8 +21,13 @@ const (
 	worthSharing = 8 << 20
 )
 
-// census knows who is whose child. It reads the status only of processes that
-// are new or have lost their parent, so a crowded machine costs little.
+// listsChildren reports whether the kernel was built with proc_tid_children(5).
+var listsChildren = sync.OnceValue(func() bool {
+	_, err := os.Stat("/proc/thread-self/children")
+	return err == nil
+})
+
+// census knows who is whose child.
 type census struct {
 	rows     map[int]member
 	children map[int][]int
@@ -27,7 +35,36 @@ type census struct {
 	buffer   [4096]byte
 }
 
-func (c *census) take() error {
+func (c *census) take(trees []*Process) error {
+	c.children = make(map[int][]int, len(c.children))
+	if len(trees) > fewTrees || !listsChildren() {
+		return c.listAll()
+	}
+	for _, p := range trees {
+		c.walk(p.keeper.Process.Pid)
+	}
+	return nil
+}
+
+func (c *census) walk(pid int) {
+	if _, seen := c.children[pid]; seen {
+		return
+	}
+	c.children[pid] = nil
+	threads, _ := os.ReadDir("/proc/" + strconv.Itoa(pid) + "/task") // none if it has ended
+	for _, thread := range threads {
+		for child := range bytes.FieldsSeq(c.read(pid, "task/"+thread.Name()+"/children")) {
+			c.children[pid] = append(c.children[pid], int(number(child)))
+		}
+	}
+	for _, child := range c.children[pid] {
+		c.walk(child)
+	}
+}
+
+// listAll reads the status only of processes that are new or have lost their
+// parent, so a crowded machine costs little.
+func (c *census) listAll() error {
 	pids, err := processIDs()
 	if err != nil {
 		return err
@@ -36,7 +73,7 @@ func (c *census) take() error {
 	if time.Since(c.begun) > censusLife {
 		known, c.begun = nil, time.Now()
 	}
-	c.rows, c.children = make(map[int]member, len(pids)), make(map[int][]int, len(c.children))
+	c.rows = make(map[int]member, len(pids))
 	for _, pid := range pids {
 		c.rows[pid] = known[pid]
 	}
@@ -65,11 +102,9 @@ func (c *census) branch(pid int, own usage, shares bool) (sum int64) {
 	delete(c.children, pid) // reused pids could otherwise form a cycle
 	for _, child := range children {
 		used := c.usage(child)
-		fork := used.anonymous >= worthSharing && c.stillForked(child)
-		if fork && used == own {
-			// A perfect copy, or the same memory lent for the length of a vfork.
-			sum += c.branch(child, usage{}, false)
-			continue
+		fork := min(own.anonymous, used.anonymous) >= worthSharing && c.forked(child)
+		if fork && used == own && len(c.children[child]) == 0 {
+			continue // the same memory, lent for the length of a vfork
 		}
 		shares = shares || fork
 		sum += c.branch(child, used, fork)
@@ -80,11 +115,9 @@ func (c *census) branch(pid int, own usage, shares bool) (sum int64) {
 	return sum + own.anonymous
 }
 
-func (c *census) stillForked(pid int) bool {
-	if c.rows[pid].forked {
-		c.rows[pid], _ = parseStat(pid, c.read(pid, "stat")) // the zero row if it has ended
-	}
-	return c.rows[pid].forked
+func (c *census) forked(pid int) bool {
+	m, err := parseStat(pid, c.read(pid, "stat"))
+	return err == nil && m.forked
 }
 
 // usage is a process's resident memory in bytes.

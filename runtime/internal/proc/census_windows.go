@@ -16,7 +16,7 @@ type census struct {
 	}
 }
 
-func (*census) take() error { return nil }
+func (*census) take([]*Process) error { return nil }
 
 func (c *census) size(p *Process) (sum int64) {
 	// A job that was just closed lists nothing, and a vast one as much as fits.

@@ -15,7 +15,7 @@ func (m *Meter) Measure(trees []*Process) ([]int64, error) {
 	if len(trees) == 0 {
 		return nil, nil
 	}
-	if err := m.census.take(); err != nil {
+	if err := m.census.take(trees); err != nil {
 		return nil, fmt.Errorf("list processes: %w", err)
 	}
 	sizes := make([]int64, len(trees))
