@@ -153,7 +153,7 @@ func (c *census) read(pid int, name string) []byte {
 	if err != nil {
 		return nil
 	}
-	defer unix.Close(fd) //nolint:errcheck // Nothing was written.
+	defer unix.Close(fd)
 	n, err := unix.Read(fd, c.buffer[:])
 	if err != nil {
 		return nil
