@@ -11,9 +11,11 @@ import (
 	"github.com/agentrt/agentrt/plugins/command"
 	"github.com/agentrt/agentrt/plugins/copilot"
 	"github.com/agentrt/agentrt/plugins/crush"
+	"github.com/agentrt/agentrt/plugins/gemini"
 	"github.com/agentrt/agentrt/plugins/grok"
 	"github.com/agentrt/agentrt/plugins/kimi"
 	"github.com/agentrt/agentrt/plugins/openai"
+	"github.com/agentrt/agentrt/plugins/opencode"
 	"github.com/agentrt/agentrt/plugins/pi"
 	"github.com/agentrt/agentrt/plugins/qwen"
 	"github.com/agentrt/agentrt/sdk"
@@ -26,11 +28,13 @@ var runners = []sdk.Runner{
 	claude.Runner,
 	codex.Runner,
 	command.Runner,
+	copilot.Runner,
 	crush.Runner,
+	gemini.Runner,
 	grok.Runner,
 	kimi.Runner,
-	copilot.Runner,
 	openai.Runner,
+	opencode.Runner,
 	pi.Runner,
 	qwen.Runner,
 }
