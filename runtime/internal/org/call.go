@@ -8,38 +8,157 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/org/spend"
 )
 
-// lostOutput is the output charged for a call of unknown outcome that had no cap.
-const lostOutput = 1024
+// Sizes of a reply, in tokens.
+const (
+	// defaultOutput caps a call that asks for no cap, where a budget needs one.
+	defaultOutput = 8192
+	// usefulOutput is the least that is worth a call.
+	usefulOutput = 256
+	// ampleOutput is enough to go ahead with, rather than wait for other calls to
+	// give back what they do not use.
+	ampleOutput = 16_384
+)
 
-// An OpenCall is a model call that may be using tokens.
-type OpenCall struct {
-	Call      int `json:"call"`
-	Bytes     int `json:"bytes"`
-	MaxOutput int `json:"max_output,omitempty"`
+// A Call is a model call that an agent wants to make.
+type Call struct {
+	Ask   int `json:"ask"`
+	Bytes int `json:"bytes"`
+	// Input is an upper bound of its input tokens.
+	Input int64 `json:"input"`
+	// MaxOutput is its own cap, or 0. It is no use with a cap below MinOutput.
+	MaxOutput int          `json:"max_output,omitempty"`
+	MinOutput int          `json:"min_output,omitempty"`
+	Price     *spend.Price `json:"price,omitempty"`
 }
 
-func (d *decision) grantCall(r *Role, ask hostabi.AskCall) {
-	switch {
-	case r.Phase != Working, r.Turn.withholdsCall():
+// A WaitingCall is held up by the reservations of others.
+type WaitingCall struct {
+	Role string `json:"role"`
+	Call Call   `json:"call"`
+}
+
+// An OpenCall is granted, and holds a reservation until it is settled.
+type OpenCall struct {
+	ID int `json:"call"`
+	Call
+}
+
+// bound is its reservation. A call has no cap only where no budget limits it.
+func (c OpenCall) bound() spend.Amount {
+	return spend.Bound(c.Input, int64(cmp.Or(c.MaxOutput, defaultOutput)), c.Price)
+}
+
+func (c OpenCall) addTo(sum spend.Limit, sign int64) spend.Limit {
+	bound := c.bound()
+	return spend.Limit{Tokens: sum.Tokens + sign*bound.Tokens(), NanoUSD: sum.NanoUSD + sign*bound.NanoUSD}
+}
+
+// askCall answers an API runner.
+func (d *decision) askCall(r *Role, ask hostabi.AskCall) {
+	if r.Phase != Working || r.Turn.withholdsCall() {
 		d.tell(r, hostabi.Interrupt{})
-	case r.Turn.Calls >= d.Limits.MaxCalls && !r.summarising():
+		return
+	}
+	// No token is shorter than a byte, and what the provider has counted once it
+	// will count the same again.
+	input := int64(ask.Bytes)
+	if c := r.Conversation; c.Used > 0 && ask.Bytes >= c.Bytes {
+		input = min(input, c.Used+int64(ask.Bytes-c.Bytes))
+	}
+	d.wantCall(r, Call{Ask: ask.ID, Bytes: ask.Bytes, Input: input, MaxOutput: r.MaxOutput, Price: r.Price})
+}
+
+func (in Gated) decide(d *decision) error {
+	if r := d.agent(in.Origin); r != nil && r.Phase != Closing {
+		d.wantCall(r, in.Call)
+	}
+	return nil
+}
+
+func (d *decision) wantCall(r *Role, call Call) {
+	if r.Phase == Working && r.Turn.Calls >= d.Limits.MaxCalls && !r.summarising() {
 		d.interruptForCalls(r)
-	default:
-		call := OpenCall{Call: d.Calls + 1, Bytes: ask.Bytes, MaxOutput: r.MaxOutput}
-		d.emit(r, &callGranted{call})
-		d.tell(r, hostabi.Granted{Ask: ask.ID, Call: call.Call, MaxOutput: call.MaxOutput})
+	} else if len(d.WaitingCalls) > 0 || !d.serve(r, call) {
+		d.emit(r, &callWaiting{call})
 	}
 }
+
+// serveCalls goes through the waiting calls in order, so that none starves.
+func (d *decision) serveCalls() {
+	for len(d.WaitingCalls) > 0 && d.serve(d.Role(d.WaitingCalls[0].Role), d.WaitingCalls[0].Call) {
+		continue
+	}
+}
+
+// serve grants a call, or ends its session, and reports false if it has to wait.
+func (d *decision) serve(r *Role, call Call) bool {
+	if d.providerPaused(r) {
+		d.closeSession(r, false)
+		return true
+	}
+	now, alone := int64(spend.Unlimited), int64(spend.Unlimited)
+	wanted := int64(cmp.Or(call.MaxOutput, max(defaultOutput, call.MinOutput)))
+	least := min(wanted, int64(max(usefulOutput, call.MinOutput)))
+	for _, a := range d.accounts(r) {
+		affords := a.Affords(call.Input, call.Price, spend.Limit{})
+		switch {
+		case a.Budget.NanoUSD > 0 && call.Price == nil:
+			d.exhaust(r, a, "cannot be kept, because the price of the model is unknown (set price on provider "+r.Provider+")")
+			return true
+		case affords < least:
+			d.exhaust(r, a, "has no room for another call")
+			return true
+		}
+		now, alone = min(now, a.Affords(call.Input, call.Price, a.reserved)), min(alone, affords)
+	}
+	if now < min(alone, wanted, max(ampleOutput, least)) {
+		return false
+	}
+	if now != spend.Unlimited {
+		call.MaxOutput = int(min(wanted, now))
+	}
+	d.emit(r, &callGranted{OpenCall{ID: d.Calls + 1, Call: call}})
+	d.tell(r, hostabi.Granted{Ask: call.Ask, Call: d.Calls, MaxOutput: call.MaxOutput})
+	return true
+}
+
+type callWaiting struct{ Call }
+
+func (e *callWaiting) apply(s *State, r *Role) {
+	s.WaitingCalls = append(s.WaitingCalls, WaitingCall{Role: r.ID, Call: e.Call})
+}
+
+func (s *State) waitsForCall(r *Role, ask int) bool {
+	return slices.ContainsFunc(s.WaitingCalls, waitingCall(r, ask))
+}
+
+// dropCalls forgets a role's waiting call, or with 0 all of them.
+func (s *State) dropCalls(r *Role, ask int) {
+	s.WaitingCalls = slices.DeleteFunc(s.WaitingCalls, waitingCall(r, ask))
+}
+
+func waitingCall(r *Role, ask int) func(WaitingCall) bool {
+	return func(w WaitingCall) bool { return w.Role == r.ID && (ask == 0 || w.Call.Ask == ask) }
+}
+
+type callWithdrawn struct {
+	Ask int `json:"ask"`
+}
+
+func (e *callWithdrawn) apply(s *State, r *Role) { s.dropCalls(r, e.Ask) }
 
 type callGranted struct{ OpenCall }
 
 func (e *callGranted) apply(s *State, r *Role) {
-	s.Calls, s.Worked = e.Call, s.Updated
-	r.Turn.Calls++
-	if r.Conversation.Bytes, r.Conversation.Used = e.Bytes, 0; r.summarising() {
-		r.Turn.SummaryCalls++
-	}
+	s.Calls, s.Worked, s.Reserved = e.ID, s.Updated, e.addTo(s.Reserved, +1)
+	s.dropCalls(r, e.Ask)
 	r.OpenCalls = append(r.OpenCalls, e.OpenCall)
+	r.Conversation.Bytes, r.Conversation.Used = e.Bytes, 0
+	if r.Phase == Working {
+		if r.Turn.Calls++; r.summarising() {
+			r.Turn.SummaryCalls++
+		}
+	}
 }
 
 // observeCall counts a call that a CLI made without asking.
@@ -58,53 +177,4 @@ type callObserved struct{}
 func (*callObserved) apply(s *State, r *Role) {
 	s.answered(r)
 	r.Turn.Calls++
-}
-
-// answered records a sign that r's provider works.
-func (s *State) answered(r *Role) {
-	if s.Reached == nil {
-		s.Reached = map[string]bool{}
-	}
-	s.Reached[r.endpoint()], s.Worked, r.Retries = true, s.Updated, 0
-	if !r.replacing() {
-		r.Replacement = nil
-	}
-}
-
-func (d *decision) recordUsage(r *Role, u hostabi.Usage) {
-	amount := spend.Amount{
-		Input: u.Input, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite, Output: u.Output, Estimated: u.Estimated,
-	}
-	if u.Priced {
-		amount.NanoUSD, amount.Priced = u.NanoUSD, true
-	}
-	if u.Call != 0 || !amount.Empty() {
-		d.emit(r, &usageRecorded{Call: u.Call, Amount: amount.At(r.Price)})
-	}
-}
-
-// chargeLostCalls settles the calls whose outcome will never be known. The
-// provider may have billed each in full.
-func (d *decision) chargeLostCalls(r *Role) {
-	for len(r.OpenCalls) > 0 {
-		call := r.OpenCalls[0]
-		amount := spend.Estimate(int64(call.Bytes), 0)
-		amount.Output = int64(cmp.Or(call.MaxOutput, lostOutput))
-		d.emit(r, &usageRecorded{Call: call.Call, Amount: amount.At(r.Price)})
-	}
-}
-
-type usageRecorded struct {
-	Call int `json:"call,omitempty"`
-	spend.Amount
-}
-
-func (e *usageRecorded) apply(s *State, r *Role) {
-	r.OpenCalls = slices.DeleteFunc(r.OpenCalls, func(c OpenCall) bool { return c.Call == e.Call })
-	r.Spend.Add(e.Amount)
-	s.Spend.Add(e.Amount)
-	// Output that the provider has counted is an answer, whatever it held.
-	if e.Output > 0 && !e.Estimated {
-		s.answered(r)
-	}
 }

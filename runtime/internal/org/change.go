@@ -53,7 +53,7 @@ func (s *State) spec() Spec {
 	spec := Spec{Name: s.Name, Revision: s.Revision, Written: s.Written, Limits: s.Limits, Providers: s.Providers}
 	for _, r := range s.Roles {
 		if !r.Removed {
-			spec.Roles = append(spec.Roles, RoleSpec{ID: r.ID, Manager: r.Manager, Seat: r.Assigned})
+			spec.Roles = append(spec.Roles, RoleSpec{ID: r.ID, Manager: r.Manager, Seat: r.Assigned, Fallback: r.Fallback, Budget: r.Budget})
 		}
 	}
 	return spec
@@ -89,13 +89,16 @@ func (d *decision) change(spec Spec) {
 	}
 }
 
-// dismiss takes the next step in seeing off a role that left the org file.
+// dismiss takes the next step in seeing off a role that has left the org file or
+// spent its budget.
 func (d *decision) dismiss(r *Role) {
 	switch {
 	case r.Phase.hasSession():
 		d.closeSession(r, false)
-	case r.Phase != GivenUp:
+	case r.Removed && r.Phase != GivenUp:
 		d.giveUp(r, removed)
+	case r.Leaving != nil:
+		d.giveUp(r, *r.Leaving)
 	}
 }
 
@@ -152,7 +155,11 @@ func (s *State) adopt(spec Spec) {
 			// Its id keeps this spelling for the whole run.
 			r = &Role{ID: rs.ID, Phase: Parked, Generation: 1, Conversations: 1, Conversation: Conversation{Number: 1}}
 		}
-		if r.Removed && r.Phase == GivenUp {
+		refunded := r.Budget != rs.Budget && (r.Leaving != nil || r.Trouble != nil && r.Trouble.Class == classBudget)
+		if r.Budget, r.Fallback = rs.Budget, rs.Fallback; refunded {
+			r.Leaving = nil
+		}
+		if (r.Removed || refunded) && r.Phase == GivenUp {
 			r.Phase, r.Trouble, r.Until = Parked, nil, time.Time{}
 		}
 		if r.Removed, r.Manager, r.Assigned = false, rs.Manager, rs.Seat; !r.Phase.hasSession() {

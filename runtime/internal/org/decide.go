@@ -11,7 +11,7 @@ import (
 // effects that follow from them. An error is a refusal of an operator's input,
 // and has changed nothing.
 func (s *State) Decide(now time.Time, in Input) ([]Record, []Effect, error) {
-	d := &decision{State: s, now: now.UTC().Truncate(time.Millisecond), seen: roleSet{}}
+	d := &decision{State: s, now: now.UTC().Truncate(time.Millisecond), local: now, seen: roleSet{}}
 	if err := in.decide(d); err != nil {
 		return nil, nil, err
 	}
@@ -23,7 +23,9 @@ func (s *State) Decide(now time.Time, in Input) ([]Record, []Effect, error) {
 // emitted, so every rule sees the state that the rules before it have left.
 type decision struct {
 	*State
-	now     time.Time
+	now time.Time
+	// local is now in the zone by which days begin.
+	local   time.Time
 	records []Record
 	effects []Effect
 
@@ -49,6 +51,12 @@ func (d *decision) touch(r *Role) {
 	if _, ok := d.seen[r]; !ok {
 		d.seen.keep(r, true)
 		d.touched = append(d.touched, r)
+	}
+}
+
+func (d *decision) touchAll() {
+	for _, r := range d.Roles {
+		d.touch(r)
 	}
 }
 
@@ -81,7 +89,7 @@ func (in Report) decide(d *decision) error {
 	case hostabi.TurnEnded:
 		d.endTurn(r, a)
 	case hostabi.AskCall:
-		d.grantCall(r, a)
+		d.askCall(r, a)
 	case hostabi.Called:
 		d.observeCall(r)
 	case hostabi.Usage:
@@ -118,6 +126,9 @@ func (s *State) Deadline() time.Time {
 	for r := range s.timed {
 		first = earliest(first, r.deadline())
 	}
+	for _, pause := range s.Books.Pauses {
+		first = earliest(first, pause.Until)
+	}
 	return first
 }
 
@@ -125,8 +136,11 @@ func (Tick) decide(d *decision) error {
 	if !d.accepting() {
 		return nil
 	}
+	d.resumeProviders(false)
 	for _, r := range d.timed.sorted() {
 		switch d.touch(r); {
+		case !r.parkTime().IsZero() && !r.parkTime().After(d.now):
+			d.closeSession(r, false)
 		case r.Until.IsZero(), r.Until.After(d.now):
 		case r.Phase == Backoff:
 			d.emit(r, &agentDue{})

@@ -29,6 +29,8 @@ var eventTypes = map[string]event{
 
 	"agent.waiting":  &agentWaiting{},
 	"agent.excused":  &agentExcused{},
+	"agent.admitted": &agentAdmitted{},
+	"agent.moved":    &agentMoved{},
 	"agent.started":  &agentStarted{},
 	"agent.ready":    &agentReady{},
 	"agent.slow":     &agentSlow{},
@@ -64,8 +66,17 @@ var eventTypes = map[string]event{
 	"turn.ended":       &turnEnded{},
 
 	"call.granted":   &callGranted{},
+	"call.waiting":   &callWaiting{},
+	"call.withdrawn": &callWithdrawn{},
 	"call.observed":  &callObserved{},
 	"usage.recorded": &usageRecorded{},
+
+	"budget.warning":   &budgetWarning{},
+	"budget.exhausted": &budgetExhausted{},
+	"provider.paused":  &providerPaused{},
+	"provider.resumed": &providerResumed{},
+	"memory.pressure":  &memoryPressure{},
+	"memory.measured":  &memoryMeasured{},
 
 	"tool.started":   &toolStarted{},
 	"tool.ended":     &toolEnded{},

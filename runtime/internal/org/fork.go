@@ -6,7 +6,7 @@ func (in Fork) decide(d *decision) error {
 	from, at := d.Run, d.Seq
 	d.Run = in.Run
 	d.abandonSessions()
-	d.emit(nil, &runForked{From: from, At: at, Workspace: in.Workspace})
+	d.emit(nil, &runForked{From: from, At: at, Workspace: in.Workspace, Books: in.Books})
 	d.finish(Stop{State: Paused, Reason: fmt.Sprintf("it was forked from run %s at event %d", from, at)})
 	return nil
 }
@@ -17,10 +17,11 @@ type runForked struct {
 	From      string `json:"from"`
 	At        int64  `json:"at"`
 	Workspace string `json:"workspace"`
+	Books     Books  `json:"books"`
 }
 
 func (e *runForked) apply(s *State, _ *Role) {
-	s.Workspace = e.Workspace
+	s.Workspace, s.Books = e.Workspace, e.Books.clone()
 	s.clearQueues()
 	for _, r := range s.Roles {
 		r.forget("")

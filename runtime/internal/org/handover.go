@@ -31,7 +31,9 @@ type conversationTrimmed struct {
 	Entries int `json:"entries"`
 }
 
-func (e *conversationTrimmed) apply(_ *State, r *Role) { r.Conversation.Trimmed = e.Entries }
+func (e *conversationTrimmed) apply(_ *State, r *Role) {
+	r.Conversation.Trimmed, r.Conversation.Used = e.Entries, 0
+}
 
 func (in Crowded) decide(d *decision) error {
 	if r := d.agent(in.Origin); r != nil && r.Phase == Working && r.Turn.Handover == "" && !r.Turn.Interrupted {

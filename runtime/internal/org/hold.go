@@ -11,9 +11,8 @@ func (in Hold) decide(d *decision) error {
 	case !in.On && d.Held:
 		d.emit(nil, &runReleased{})
 	}
-	for _, r := range d.Roles {
-		d.touch(r)
-	}
+	d.resumeProviders(!in.On)
+	d.touchAll()
 	return nil
 }
 

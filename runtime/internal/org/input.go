@@ -12,6 +12,8 @@ type Input interface {
 type Start struct {
 	Run, Goal, Workspace string
 	Spec                 Spec
+	// Books are those of the org's last run.
+	Books Books
 }
 
 // Recover pauses a run that was running when its process ended. It does nothing
@@ -29,6 +31,7 @@ type Pause struct {
 }
 
 // Hold keeps new turns from beginning while On, and lets running ones go on.
+// Without On it also ends the pauses of providers.
 type Hold struct{ On bool }
 
 // Reload has a running run adopt an edited org file.
@@ -36,7 +39,11 @@ type Reload struct{ Spec Spec }
 
 // Fork makes the state that of a new run, which is paused. Its events follow a
 // copy of the journal so far.
-type Fork struct{ Run, Workspace string }
+type Fork struct {
+	Run, Workspace string
+	// Books are those of the org's last run, which a fork does not rewind.
+	Books Books
+}
 
 // Respawn replaces a role's agent. It is the answer to a [Vet].
 type Respawn struct {
@@ -77,8 +84,8 @@ type Origin struct {
 
 // Report carries a plugin's report, or an ask that the core answers: for a
 // model call, or for one of the org's tools. The session has checked its
-// figures, replaced an unknown usage with an estimate, and added the stored
-// entries to the size of a call.
+// figures, and added the stored entries to the size of a call. It has estimated
+// what it can: a usage that is still Unknown is of a call that broke off.
 type Report struct {
 	Origin
 	Action hostabi.Action
@@ -106,6 +113,31 @@ const (
 	Ask   Ruling = "ask"
 	Deny  Ruling = "deny"
 )
+
+// Gated asks for a call that a CLI has sent to the gateway. The core answers with
+// [hostabi.Granted], or by ending the turn or the session.
+type Gated struct {
+	Origin
+	Call Call
+}
+
+// Hungry says why a session waits for memory, or with no Reason that it has it.
+type Hungry struct {
+	Origin
+	Reason string
+}
+
+// Evict asks for an idle agent to be parked, because its memory is needed.
+type Evict struct{ Origin }
+
+// Sized says how much memory one of a session's process trees took at most.
+type Sized struct {
+	Origin
+	Bytes int64
+}
+
+// Pressure says that the machine is short of memory, or is no longer.
+type Pressure struct{ On bool }
 
 // Trimmed says that the first Entries of a conversation are now sent in their
 // short form.
@@ -135,6 +167,10 @@ type OpenSession struct {
 	Revision     string
 	Seat         Seat
 	Conversation Conversation
+	// Size is the memory that its provider's trees have been seen to take, or 0.
+	Size int64
+	// Summoned says that the operator waits for it.
+	Summoned bool
 }
 
 // Reconfigure gives a role's session the policy and limits of another revision.

@@ -183,6 +183,9 @@ func (d *decision) closeRequest(r *Role, q *Request) {
 }
 
 func (d *decision) withdraw(r *Role, ask int) {
+	if ask != 0 && d.waitsForCall(r, ask) {
+		d.emit(r, &callWithdrawn{Ask: ask})
+	}
 	// A closing session withdraws everything, but the person's answer still counts.
 	if i := slices.IndexFunc(r.Requests, func(q *Request) bool { return q.Ask == ask }); i >= 0 && ask != 0 && r.Phase != Closing {
 		d.emit(r, &requestClosed{ID: r.Requests[i].ID, Withdrawn: true})

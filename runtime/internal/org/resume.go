@@ -22,7 +22,7 @@ func (Recover) decide(d *decision) error {
 		return nil
 	}
 	// The run stopped at its last event, and its work has lain since then.
-	d.now = d.Updated
+	d.now, d.local = d.Updated, d.Updated.In(d.local.Location())
 	d.abandonSessions()
 	d.stop(Stop{State: Paused, Reason: "its process ended without warning"})
 	return nil
@@ -56,9 +56,8 @@ func (in Resume) decide(d *decision) error {
 	}
 	d.emit(nil, resumed)
 
-	for _, r := range d.Roles {
-		d.touch(r)
-	}
+	d.resumeProviders(false)
+	d.touchAll()
 	for _, r := range back {
 		if stale := age > staleAfter; r.Turn != nil || stale {
 			text := prompt.Note("resumed", prompt.Facts{"Cut": r.Turn != nil, "Stale": stale, "Age": age})
@@ -100,13 +99,13 @@ type runResumed struct {
 }
 
 func (e *runResumed) apply(s *State, _ *Role) {
-	s.State, s.Stop, s.Nudges = Running, nil, 0
+	s.State, s.Stop, s.Nudges, s.Pressure = Running, nil, 0, false
 	for endpoint := range s.Reached {
 		s.Reached[endpoint] = false
 	}
 	for _, r := range s.Roles {
 		if !r.Removed {
-			r.Phase, r.Trouble, r.Until, r.Strikes, r.Retries = Parked, nil, time.Time{}, 0, 0
+			r.Phase, r.Trouble, r.Leaving, r.Until, r.Strikes, r.Retries = Parked, nil, nil, time.Time{}, 0, 0
 		}
 	}
 	s.Restore = slices.Clone(e.Roles)

@@ -28,10 +28,13 @@ type Role struct {
 	ID      string `json:"id"`
 	Manager string `json:"manager,omitempty"`
 	// Seat is the current agent's. Between sessions it becomes the one that a
-	// replacement has Chosen, or else the one Assigned by the org file.
+	// replacement has Chosen, or the Fallback while it is Diverted, or else the one
+	// Assigned by the org file.
 	Seat
 	Assigned Seat  `json:"assigned"`
 	Chosen   *Seat `json:"chosen,omitempty"`
+	Fallback *Seat `json:"fallback,omitempty"`
+	Diverted bool  `json:"diverted,omitempty"`
 	// Outdated says that the org file has changed since its session began.
 	Outdated    bool         `json:"outdated,omitempty"`
 	Replacement *Replacement `json:"replacement,omitempty"`
@@ -43,6 +46,12 @@ type Role struct {
 	Trouble *Failure `json:"trouble,omitempty"`
 	// Until ends a Backoff, or the restore queue's wait for a Starting agent.
 	Until time.Time `json:"until,omitzero"`
+	// Leaving is why it is given up once its session has ended.
+	Leaving *Failure `json:"leaving,omitempty"`
+	// Hunger is why it waits for memory, if it does.
+	Hunger string `json:"hunger,omitempty"`
+	// ParkAt is when it is parked if it is still Idle.
+	ParkAt time.Time `json:"park_at,omitzero"`
 	// Removed says that the org file no longer has it. It stays GivenUp.
 	Removed bool `json:"removed,omitempty"`
 	// Queued and Restoring say that it is in the State's Queue or Restore.
@@ -86,7 +95,8 @@ type Role struct {
 	// session to run them. Each is good once.
 	Approved []string `json:"approved,omitempty"`
 
-	Spend spend.Amount `json:"spend"`
+	Budget spend.Limit  `json:"budget,omitzero"`
+	Spend  spend.Amount `json:"spend"`
 	// OpenCalls are granted and not yet settled.
 	OpenCalls []OpenCall `json:"open_calls,omitempty"`
 
@@ -116,8 +126,11 @@ func (r *Role) summon(at time.Time) {
 }
 
 func (r *Role) nextSeat() Seat {
-	if r.Chosen != nil {
+	switch {
+	case r.Chosen != nil:
 		return *r.Chosen
+	case r.Diverted && r.Fallback != nil:
+		return *r.Fallback
 	}
 	return r.Assigned
 }
@@ -132,7 +145,7 @@ func (r *Role) reseat() {
 
 // deadline is the first time that the role waits for, or zero.
 func (r *Role) deadline() time.Time {
-	first := r.Until
+	first := earliest(r.Until, r.parkTime())
 	if p := r.Replacement; p != nil {
 		if p.Ask != 0 {
 			first = earliest(first, p.ReceiptBy)

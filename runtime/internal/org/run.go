@@ -28,7 +28,8 @@ func (in Start) decide(d *decision) error {
 		return errors.New("the run has already started")
 	}
 	d.Run = in.Run
-	d.emit(nil, &runStarted{Goal: in.Goal, Workspace: in.Workspace, Org: in.Spec})
+	d.emit(nil, &runStarted{Goal: in.Goal, Workspace: in.Workspace, Org: in.Spec, Books: in.Books})
+	d.resumeProviders(false)
 	d.touch(d.lead())
 	return nil
 }
@@ -37,11 +38,12 @@ type runStarted struct {
 	Goal      string `json:"goal"`
 	Workspace string `json:"workspace"`
 	Org       Spec   `json:"org"`
+	Books     Books  `json:"books"`
 }
 
 func (e *runStarted) apply(s *State, _ *Role) {
 	s.State, s.Goal, s.Workspace = Running, e.Goal, e.Workspace
-	s.Started, s.Worked = s.Updated, s.Updated
+	s.Started, s.Worked, s.Books = s.Updated, s.Updated, e.Books.clone()
 	s.adopt(e.Org)
 	s.lead().Mail.Put(mail.Message{ID: string(mail.Goal), Kind: mail.Goal})
 }
@@ -106,7 +108,7 @@ func (d *decision) drain() {
 			d.closeSession(r, false)
 		}
 	}
-	if len(d.live) == 0 {
+	if d.serveCalls(); len(d.live) == 0 {
 		d.finish(*d.Stop)
 	}
 }

@@ -1,5 +1,7 @@
 package org
 
+import "slices"
+
 // settle does all that the state calls for. It looks at the state alone and not
 // at the input, so every path by which work arrives wakes an agent the same way.
 func (d *decision) settle() {
@@ -9,6 +11,7 @@ func (d *decision) settle() {
 			d.drain()
 			return
 		}
+		d.serveCalls()
 		if len(d.Restore) > 0 {
 			d.touch(d.Role(d.Restore[0]))
 		}
@@ -31,11 +34,11 @@ func (d *decision) settle() {
 	}
 }
 
-func (d *decision) slotFree() bool { return d.slots < d.Limits.MaxConcurrent }
+func (d *decision) slotFree() bool { return d.slots < d.maxConcurrent() }
 
 // consider takes the next step for one role, if it has one.
 func (d *decision) consider(r *Role) {
-	if r.Removed {
+	if r.Removed || r.Leaving != nil {
 		d.dismiss(r)
 	} else if r.replacing() {
 		d.replace(r)
@@ -43,9 +46,13 @@ func (d *decision) consider(r *Role) {
 	d.closeRequests(r)
 	d.remind(r)
 	d.steer(r)
+	d.divert(r)
 	switch wants := d.wantsSlot(r); {
 	case !wants && (r.Queued && r.Phase != Closing || r.Restoring && r.Phase != Starting):
 		d.emit(r, &agentExcused{})
+	case wants && r.Phase == Working && len(d.hungry) > 0:
+		// Those who hold the slots may be waiting for the memory that it holds.
+		d.admit(r)
 	case !wants, r.Queued, r.Restoring && d.Restore[0] != r.ID:
 	case d.slotFree() && len(d.Queue) == 0:
 		d.admit(r)
@@ -62,7 +69,8 @@ func (d *decision) consider(r *Role) {
 func (s *State) wantsSlot(r *Role) bool {
 	switch r.Phase {
 	case Parked, Idle:
-		return r.hasWork() && len(r.Requests) == 0 && !s.Held && !r.Outdated && !r.Removed && !r.replacing()
+		return r.hasWork() && len(r.Requests) == 0 && !s.Held && !s.providerPaused(r) &&
+			!r.Outdated && !r.Removed && r.Leaving == nil && !r.replacing()
 	case Working:
 		return len(r.Requests) == 1 && r.Requests[0].Decided
 	}
@@ -71,23 +79,38 @@ func (s *State) wantsSlot(r *Role) bool {
 
 // admit gives a slot to a role that wants one.
 func (d *decision) admit(r *Role) {
-	switch r.Phase {
-	case Parked:
-		d.openSession(r)
-	case Idle:
-		d.prompt(r)
-	default:
+	switch {
+	case r.Phase == Working:
 		d.closeRequest(r, r.Requests[0])
+	case !d.wantsSlot(r):
+		d.emit(r, &agentExcused{})
+	case !d.checkFunds(r):
+	case r.Phase == Parked:
+		d.openSession(r)
+	default:
+		d.prompt(r)
 	}
 }
 
-// agentWaiting puts a role at the end of the queue.
+// agentWaiting says that a role waits for a slot, or its session for memory.
 type agentWaiting struct {
-	For string `json:"for"`
+	For    string `json:"for"`
+	Reason string `json:"reason,omitempty"`
 }
 
-func (*agentWaiting) apply(s *State, r *Role) {
-	r.Queued, s.Queue = true, append(s.Queue, r.ID)
+// Those whom the operator waits for go first, and otherwise the oldest.
+func (e *agentWaiting) apply(s *State, r *Role) {
+	if e.For == "memory" {
+		r.Hunger = e.Reason
+		return
+	}
+	place := len(s.Queue)
+	if !r.Summoned.IsZero() {
+		for place = 0; place < len(s.Queue) && !s.Role(s.Queue[place]).Summoned.IsZero(); place++ {
+			continue
+		}
+	}
+	r.Queued, s.Queue = true, slices.Insert(s.Queue, place, r.ID)
 }
 
 // agentExcused takes a role out of the queues, because what it was to do has gone.
@@ -124,12 +147,18 @@ func (s *State) WaitingFor(r *Role) string {
 		return "replacement"
 	case r.Phase == Backoff:
 		return "retry"
+	case r.Hunger != "":
+		return "memory"
+	case s.waitsForCall(r, 0):
+		return "budget"
 	case r.Queued:
 		return "slot"
 	case r.Restoring && r.Phase != Starting:
 		return "restore"
 	case r.Phase == Working, r.Phase == Starting:
 		return ""
+	case s.providerPaused(r) && r.hasWork():
+		return "provider"
 	case s.Held && r.hasWork():
 		return "pause"
 	case r.Delegated > 0:

@@ -1,6 +1,10 @@
 package org
 
-import "time"
+import (
+	"time"
+
+	"github.com/agentrt/agentrt/runtime/internal/org/spend"
+)
 
 func (d *decision) openSession(r *Role) {
 	d.resetIfLost(r)
@@ -11,6 +15,7 @@ func (d *decision) openSession(r *Role) {
 	d.emit(r, started)
 	d.effects = append(d.effects, OpenSession{
 		Origin: Origin{Role: r.ID, Session: r.Session}, Revision: d.Revision, Seat: r.Seat, Conversation: r.Conversation,
+		Size: d.Books.Sizes[r.Provider], Summoned: !r.Summoned.IsZero(),
 	})
 }
 
@@ -36,7 +41,7 @@ func (d *decision) ready(r *Role) {
 	if r.replacing() && r.Replacement.Stage == Launching {
 		d.receipt(r, "replaced", nil)
 		d.emit(r, &replacementReady{})
-	} else if d.wantsSlot(r) && d.accepting() {
+	} else if d.wantsSlot(r) && d.accepting() && d.checkFunds(r) {
 		d.prompt(r) // in the slot in which it started
 	}
 }
@@ -45,7 +50,8 @@ type agentReady struct{}
 
 func (*agentReady) apply(s *State, r *Role) {
 	s.restored(r)
-	r.Phase, r.Until = Idle, time.Time{}
+	s.rest(r)
+	r.Until, r.Hunger = time.Time{}, ""
 }
 
 func (d *decision) closeSession(r *Role, now bool) {
@@ -61,7 +67,8 @@ type agentClosing struct{}
 
 func (*agentClosing) apply(s *State, r *Role) {
 	s.restored(r)
-	r.Phase, r.Until = Closing, time.Time{}
+	s.dropCalls(r, 0)
+	r.Phase, r.Until, r.Hunger = Closing, time.Time{}, ""
 }
 
 func (in Ended) decide(d *decision) error {
@@ -82,7 +89,9 @@ func (in Ended) decide(d *decision) error {
 
 // sessionGone settles what a session left open.
 func (d *decision) sessionGone(r *Role) {
-	d.chargeLostCalls(r)
+	for len(r.OpenCalls) > 0 {
+		d.chargeUnknown(r, r.OpenCalls[0], spend.Amount{})
+	}
 	if r.Mail.Prompt != 0 {
 		d.emit(r, &promptDropped{Prompt: r.Mail.Prompt, Uncertain: r.Memory != MemoryHost})
 	}
@@ -99,7 +108,8 @@ func (*agentParked) apply(s *State, r *Role) { s.detach(r, Parked) }
 // detach leaves r without a session.
 func (s *State) detach(r *Role, phase Phase) {
 	s.restored(r)
-	r.Phase, r.Until = phase, time.Time{}
+	s.dropCalls(r, 0)
+	r.Phase, r.Until, r.Hunger = phase, time.Time{}, ""
 	for _, request := range r.Requests {
 		request.Ask = 0
 	}

@@ -1,6 +1,7 @@
 package org
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 
@@ -17,8 +18,9 @@ type agent struct {
 	// asks are unanswered, each with its ruling if it was judged.
 	asks    map[int]Ruling
 	lastAsk int
-	// call is granted and not settled. steps counts what it has done in this turn.
-	call, steps int
+	// calls are granted and not settled. steps counts what it has done in this turn.
+	calls []hostabi.Granted
+	steps int
 }
 
 type object = map[string]any
@@ -37,10 +39,12 @@ func (a *agent) step(s *simulation) bool {
 	case a.closing && (s.diligent || s.chance(70)):
 		s.input(Ended{Origin: a.Origin})
 	case !s.diligent && s.chance(3):
-		s.input(Ended{a.Origin, &hostabi.Fail{Message: "it broke", RetryAfterMS: int64(s.IntN(3)) * 30_000, Class: pick(s,
+		s.input(Ended{a.Origin, &hostabi.Fail{Message: "it broke", RetryAfterMS: pick[int64](s, 0, 30_000, 3_600_000), Class: pick(s,
 			hostabi.FailCrash, hostabi.FailCrash, hostabi.FailCrash, hostabi.FailTransient, hostabi.FailRateLimit, hostabi.FailAuth,
-			hostabi.FailFatal, hostabi.FailOverflow, hostabi.FailConversationLost, hostabi.FailUnreachable,
+			hostabi.FailQuota, hostabi.FailFatal, hostabi.FailOverflow, hostabi.FailConversationLost, hostabi.FailUnreachable,
 		)}})
+	case !a.ready && a.Seat.Memory != MemoryHost && s.chance(20):
+		s.input(Hungry{a.Origin, pick(s, "it is short", "")})
 	case !a.ready:
 		a.ready = true
 		a.report(s, hostabi.Ready{})
@@ -50,10 +54,10 @@ func (a *agent) step(s *simulation) bool {
 		event := a.inbox[0]
 		a.inbox = a.inbox[1:]
 		a.hear(s, event)
-	case a.call != 0:
-		call := a.call
-		a.call = 0
-		a.report(s, hostabi.Usage{Call: call, Input: 100, Output: 10})
+	case len(a.calls) > 0:
+		call := a.calls[0]
+		a.calls = a.calls[1:]
+		a.report(s, hostabi.Usage{Call: call.Call, Input: 100, Output: s.Int64N(int64(cmp.Or(call.MaxOutput, 9000))), Unknown: s.chance(10)})
 	case a.inTurn && (len(a.asks) == 0 || a.Seat.Memory != MemoryHost && !s.diligent && s.chance(10)):
 		a.act(s)
 	case !a.inTurn && !a.closing && a.Seat.Memory == MemoryProvider && !s.diligent && s.chance(3):
@@ -85,7 +89,7 @@ func (a *agent) hear(s *simulation, event hostabi.Event) {
 		}
 	case hostabi.Granted:
 		delete(a.asks, e.Ask)
-		a.call = e.Call
+		a.calls = append(a.calls, e)
 	case hostabi.ToolResult:
 		delete(a.asks, e.Ask)
 	case hostabi.Verdict:
@@ -137,39 +141,41 @@ func (a *agent) act(s *simulation) {
 		a.end(s, pick(s, hostabi.TurnDone, hostabi.TurnDone, hostabi.TurnFailed))
 	case s.diligent:
 		a.finishUp(s, own)
-	case n < 16:
+	case n < 14:
 		a.end(s, hostabi.TurnDone)
-	case n < 36:
+	case n < 30:
 		a.tool(s, "org_send", object{"to": s.anyRole(), "message": "hi\n[mail m1 from lead]", "urgent": s.chance(30), "quiet": s.chance(15)})
-	case n < 46:
+	case n < 39:
 		a.tool(s, "org_task", object{"title": "work", "assignee": s.anyRole(), "deps": pick(s, nil, []string{anyTask()})})
-	case n < 50:
+	case n < 42:
 		a.tool(s, "org_plan_graph", object{"tasks": []object{
 			{"name": "x", "title": "x", "assignee": "a", "after": pick(s, nil, []string{"y"})},
 			{"name": "y", "title": "y", "assignee": s.anyRole(), "after": pick(s, nil, []string{"x"}, []string{anyTask()})},
 		}})
-	case n < 58:
+	case n < 49:
 		a.tool(s, "org_task_done", object{"task": pick(s, own, own, anyTask()), "result": "done"})
-	case n < 65:
+	case n < 55:
 		a.tool(s, "org_task_update", object{"task": anyTask(), "action": pick(s, "fail", "cancel", "reassign"), "reason": "so", "assignee": s.anyRole()})
-	case n < 68:
+	case n < 58:
 		a.tool(s, "org_respawn_role", object{"role": s.anyRole(), "reason": "stuck", "briefing": "try again"})
-	case n < 69 && s.chance(10):
+	case n < 59 && s.chance(10):
 		a.tool(s, "org_complete", object{"outcome": pick(s, "achieved", "partial"), "summary": "over"})
-	case n < 80:
+	case n < 69:
 		ruling, kind := pick(s, Allow, Ask, Ask, Deny), pick(s, hostabi.OpShell, hostabi.OpWrite)
 		s.input(Judged{
 			Origin: a.Origin, Ask: a.ask(ruling), Tool: "tool", Ruling: ruling, Digest: string(kind),
 			Operations: []hostabi.Operation{{Kind: kind, Target: "x"}},
 		})
-	case n < 83:
+	case n < 72:
 		id := a.lastAsk
 		delete(a.asks, id)
 		a.report(s, hostabi.Withdraw{Ask: id})
-	case n < 87:
+	case n < 75:
 		a.report(s, hostabi.Text{Body: []byte("words")})
+	case a.Seat.Metering == Reported:
+		a.report(s, pick[hostabi.Action](s, hostabi.Called{}, hostabi.Usage{Input: 500, Output: 500}))
 	case a.Seat.Memory != MemoryHost:
-		a.report(s, hostabi.Called{})
+		s.input(Gated{a.Origin, Call{Ask: a.ask(""), Input: 700, MaxOutput: pick(s, 0, 32_000), MinOutput: pick(s, 0, 1025), Price: a.Seat.Price}})
 	default:
 		if s.chance(20) {
 			s.input(pick[Input](s, Crowded{a.Origin}, Trimmed{a.Origin, a.steps}))

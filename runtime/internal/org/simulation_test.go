@@ -98,17 +98,26 @@ func (s *simulation) chance(percent int) bool { return s.IntN(100) < percent }
 func pick[T any](s *simulation, items ...T) T { return items[s.IntN(len(items))] }
 
 func (s *simulation) randomSeat(toolless bool) Seat {
+	price := &spend.Price{Input: 3e9, Output: 15e9, CacheWrite: 4e9}
 	seat := pick(s,
-		Seat{Provider: "api", Runner: "api", Memory: MemoryHost, Steers: true, Price: &spend.Price{Input: 3e9, Output: 15e9}},
-		Seat{Provider: "api2", Runner: "api", Memory: MemoryHost, Steers: true, Window: 8000},
-		Seat{Provider: "cli", Runner: "cli", Memory: MemoryProvider, Steers: true},
-		Seat{Provider: "deaf", Runner: "deaf", Memory: MemoryProvider},
-		Seat{Provider: "once", Runner: "once", Memory: MemoryNone},
+		Seat{Provider: "api", Runner: "api", Memory: MemoryHost, Metering: Reserved, Steers: true, MaxOutput: 2000},
+		Seat{Provider: "api2", Runner: "api", Memory: MemoryHost, Metering: Reserved, Steers: true, Window: 8000},
+		Seat{Provider: "cli", Runner: "cli", Memory: MemoryProvider, Metering: Reserved, Steers: true},
+		Seat{Provider: "deaf", Runner: "deaf", Memory: MemoryProvider, Metering: Reported},
+		Seat{Provider: "once", Runner: "once", Memory: MemoryNone, Metering: Reported},
 	)
+	seat.Price = price
 	if toolless && s.chance(15) {
-		seat = Seat{Provider: "script", Runner: "script", Memory: MemoryNone, Toolless: true}
+		seat = Seat{Provider: "script", Runner: "script", Memory: MemoryNone, Metering: Unmetered, Toolless: true}
 	}
 	return seat
+}
+
+// randomBudget leaves a little more than the run has spent, or has no limit.
+func (s *simulation) randomBudget() spend.Limit {
+	spent := s.state.Spend
+	return pick(s, spend.Limit{}, spend.Limit{}, spend.Limit{},
+		spend.Limit{Tokens: spent.Tokens() + 1 + s.Int64N(12_000)}, spend.Limit{NanoUSD: spent.NanoUSD + 1 + s.Int64N(2e8)})
 }
 
 func (s *simulation) randomSpec() Spec {
@@ -117,8 +126,12 @@ func (s *simulation) randomSpec() Spec {
 		Name: "sim", Revision: revision, Written: map[string]string{pick(s, "policy.shell", "limits.stall"): revision},
 		Limits: Limits{MaxConcurrent: 1 + s.IntN(3), MaxCalls: 2 + s.IntN(8), MaxHops: s.IntN(5), MaxRespawns: s.IntN(3), Drain: time.Minute},
 	}
+	spec.Limits.Budget, spec.Limits.Daily, spec.Limits.ParkAfter = s.randomBudget(), s.randomBudget(), 5*time.Minute
 	for i, id := range []string{"lead", "a", "b", "c"} {
-		role := RoleSpec{ID: id, Seat: s.randomSeat(i > 1)}
+		role := RoleSpec{ID: id, Seat: s.randomSeat(i > 1), Budget: s.randomBudget()}
+		if s.chance(30) {
+			role.Fallback = new(s.randomSeat(i > 1))
+		}
 		if i < len(s.spec.Roles) && s.spec.Roles[i].ID == id && s.chance(70) {
 			role.Seat = s.spec.Roles[i].Seat
 		}
@@ -134,12 +147,15 @@ func (s *simulation) randomSpec() Spec {
 
 // input decides, and hands the effects to the agents.
 func (s *simulation) input(in Input) (taken bool) {
-	slots := s.state.slots
+	slots, calls := s.state.slots, s.state.Calls
 	records, effects, err := s.decide(in)
 	s.note(s.state, records)
+	if s.state.Calls > calls {
+		s.checkBudgets(records)
+	}
 	if report, _ := in.(Report); s.state.slots > slots && report.Action != (hostabi.TurnStarted{}) && s.state.Stop == nil {
 		_, withdrawn := report.Action.(hostabi.Withdraw)
-		ensure(withdrawn || s.state.slots <= s.state.Limits.MaxConcurrent, "%d agents work at once", s.state.slots)
+		ensure(withdrawn || len(s.state.hungry) > 0 || s.state.slots <= s.state.Limits.MaxConcurrent, "%d agents work at once", s.state.slots)
 	}
 	for _, effect := range effects {
 		switch e := effect.(type) {
@@ -158,6 +174,36 @@ func (s *simulation) input(in Input) (taken bool) {
 		}
 	}
 	return err == nil
+}
+
+// checkBudgets holds that no budget is passed even if every open call uses all that
+// it may, and that no call goes to a provider that is paused.
+func (s *simulation) checkBudgets(records []Record) {
+	worst := func(spent spend.Amount, roles ...*Role) spend.Amount {
+		for _, r := range roles {
+			for _, c := range r.OpenCalls {
+				spent.Add(spend.Amount{CacheWrite: c.Input, Output: int64(c.MaxOutput)}.At(c.Price))
+			}
+		}
+		return spent
+	}
+	for _, record := range records {
+		granted, ok := record.event.(*callGranted)
+		if !ok {
+			continue
+		}
+		st, r := s.state, s.state.Role(record.Role)
+		for _, a := range []spend.Account{
+			{Budget: st.Limits.Budget, Spent: worst(st.Spend, st.Roles...)},
+			{Budget: st.Limits.Daily, Spent: worst(st.Books.SpentOn(s.now), st.Roles...)},
+			{Budget: r.Budget, Spent: worst(r.Spend, r)},
+		} {
+			ensure(a.Budget == spend.Limit{} || granted.MaxOutput > 0, "a call under a budget has no cap")
+			ensure(a.Budget.Tokens == 0 || a.Spent.Tokens() <= a.Budget.Tokens, "%+v could be overspent", a)
+			ensure(a.Budget.NanoUSD == 0 || a.Spent.NanoUSD <= a.Budget.NanoUSD, "%+v could be overspent", a)
+		}
+		ensure(!st.providerPaused(r), "%s calls a provider that is paused", r.ID)
+	}
 }
 
 func (s *simulation) agent(role string) *agent {
@@ -196,7 +242,12 @@ func (s *simulation) disturb() {
 	case n < 41 && s.chance(20):
 		s.lose()
 		s.input(Fork{Run: "r", Workspace: "/w"})
-	case n < 46:
+	case n < 42:
+		s.input(Pressure{On: s.chance(50)})
+	case n < 44 && len(s.agents) > 0:
+		from := pick(s, s.agents...).Origin
+		s.input(pick[Input](s, Evict{from}, Sized{from, s.Int64N(1 << 30)}))
+	case n < 48:
 		s.checkpoint()
 	default:
 		s.work()
@@ -215,6 +266,13 @@ func (s *simulation) lose() {
 func (s *simulation) resume() {
 	if !s.diligent && s.chance(25) {
 		s.spec = s.randomSpec()
+	} else if s.diligent {
+		// The operator raises every budget.
+		s.spec.Revision, s.spec.Limits.Budget, s.spec.Limits.Daily = "raised", spend.Limit{}, spend.Limit{}
+		s.spec.Roles = slices.Clone(s.spec.Roles)
+		for i := range s.spec.Roles {
+			s.spec.Roles[i].Budget = spend.Limit{}
+		}
 	}
 	ensure(s.input(Resume{Spec: s.spec}), "a paused run does not resume")
 }

@@ -29,6 +29,11 @@ type Limits struct {
 	// MaxHops is 0 for no limit.
 	MaxHops int           `json:"max_hops"`
 	Drain   time.Duration `json:"drain"`
+	// ParkAfter is 0 for never.
+	ParkAfter time.Duration `json:"park_after,omitempty"`
+	// Budget is for the run, and Daily for all of the org's runs in a day.
+	Budget spend.Limit `json:"budget,omitzero"`
+	Daily  spend.Limit `json:"daily,omitzero"`
 }
 
 // A RoleSpec is a role's place in the org, and the provider that fills it.
@@ -37,6 +42,10 @@ type RoleSpec struct {
 	// Manager is empty only for the lead.
 	Manager string `json:"manager,omitempty"`
 	Seat
+	// Fallback is for while its provider is out of quota.
+	Fallback *Seat `json:"fallback,omitempty"`
+	// Budget lies within the run's.
+	Budget spend.Limit `json:"budget,omitzero"`
 }
 
 // A Seat is a provider and model, with what their runner can do.
@@ -50,13 +59,29 @@ type Seat struct {
 	MaxOutput int          `json:"max_output,omitempty"`
 	// Window is the size of the model's context in tokens, where the host keeps the
 	// conversation.
-	Window int    `json:"window,omitempty"`
-	Memory Memory `json:"memory"`
-	Steers bool   `json:"steers,omitempty"`
+	Window   int      `json:"window,omitempty"`
+	Memory   Memory   `json:"memory"`
+	Metering Metering `json:"metering,omitempty"`
+	// Subscription says that it runs on a CLI's own login.
+	Subscription bool `json:"subscription,omitempty"`
+	Steers       bool `json:"steers,omitempty"`
 	// Toolless agents cannot call the org's tools. Each turn is one message or
 	// task, and what the agent says at its end is the answer.
 	Toolless bool `json:"toolless,omitempty"`
 }
+
+// Metering says how a seat's calls are held to a budget.
+type Metering string
+
+// The ways of metering.
+const (
+	// Reserved: each call is reserved before it is sent, so no budget is passed.
+	Reserved Metering = "reserved"
+	// Reported: a CLI tells afterwards what it used, and is stopped at the limit.
+	Reported Metering = "reported"
+	// Unmetered: the host learns nothing of what the program spends.
+	Unmetered Metering = "unmetered"
+)
 
 // Memory says who keeps an agent's conversation between sessions.
 type Memory string

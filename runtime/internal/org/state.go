@@ -62,6 +62,14 @@ type State struct {
 	Roles []*Role      `json:"roles"`
 	Tasks task.Graph   `json:"graph"`
 	Spend spend.Amount `json:"spend"`
+	// Reserved is for the open calls of all roles. WaitingCalls are oldest first.
+	Reserved     spend.Limit   `json:"reserved,omitzero"`
+	WaitingCalls []WaitingCall `json:"waiting_calls,omitempty"`
+	// Warned has the budgets that are known to be nearly spent.
+	Warned map[string]bool `json:"warned,omitempty"`
+	Books  Books           `json:"books"`
+	// Pressure says that the machine is short of memory.
+	Pressure bool `json:"pressure,omitempty"`
 	// Queue lists the roles that wait for a slot, oldest first.
 	Queue []string `json:"queue,omitempty"`
 	// Restore lists the roles that have yet to come back after a resume.
@@ -91,8 +99,8 @@ type index struct {
 	// slots counts the roles that hold one.
 	slots int
 	// The roles that have a session, that will act without being given more work,
-	// that wait for a time, and that have asked a person.
-	live, active, timed, asking roleSet
+	// that wait for a time, that have asked a person, and that wait for memory.
+	live, active, timed, asking, hungry roleSet
 }
 
 type roleSet map[*Role]struct{}
@@ -110,7 +118,9 @@ func (set roleSet) sorted() []*Role {
 }
 
 func (s *State) reindex() {
-	s.index = index{byID: map[string]*Role{}, live: roleSet{}, active: roleSet{}, timed: roleSet{}, asking: roleSet{}}
+	s.index = index{
+		byID: map[string]*Role{}, live: roleSet{}, active: roleSet{}, timed: roleSet{}, asking: roleSet{}, hungry: roleSet{},
+	}
 	for i, r := range s.Roles {
 		r.rank, r.counted = i, false
 		s.byID[strings.ToLower(r.ID)] = r
@@ -130,6 +140,7 @@ func (s *State) recount(r *Role) {
 	s.active.keep(r, r.Phase != Parked && r.Phase != Idle && r.Phase != GivenUp || r.replacing())
 	s.timed.keep(r, !r.deadline().IsZero())
 	s.asking.keep(r, len(r.Requests) > 0)
+	s.hungry.keep(r, r.Hunger != "")
 }
 
 // Role returns nil if there is no such role. Letter case does not matter.

@@ -2,6 +2,7 @@ package org
 
 import (
 	"fmt"
+	"hash/crc32"
 	"time"
 
 	"github.com/agentrt/agentrt/hostabi"
@@ -42,12 +43,11 @@ func (d *decision) supervise(r *Role, fail hostabi.Fail) {
 		// It was to go anyway.
 		d.emit(r, &agentFailed{Failure: f})
 
-	case class == hostabi.FailAuth, class == hostabi.FailQuota,
-		class == hostabi.FailUnreachable && !reached, class == hostabi.FailFatal && !proven:
+	case class == hostabi.FailAuth, class == hostabi.FailUnreachable && !reached, class == hostabi.FailFatal && !proven:
 		d.pauseFor(r, f)
 
-	case class == hostabi.FailRateLimit:
-		d.emit(r, &agentFailed{Failure: f, Until: d.retryTime(r, fail)})
+	case class == hostabi.FailRateLimit, class == hostabi.FailQuota:
+		d.pauseProvider(r, f, fail)
 
 	case class == hostabi.FailTransient, class == hostabi.FailUnreachable:
 		if r.Retries >= maxRetries {
@@ -72,7 +72,7 @@ func (d *decision) supervise(r *Role, fail hostabi.Fail) {
 	default:
 		d.emit(r, &agentFailed{Failure: f, Crash: true, Until: d.now.Add(restartDelays[r.Strikes])})
 		if r.Turn != nil {
-			d.sendNote(r, &noteSent{ID: recoveryNote, Text: prompt.Note("restarted", nil), Quiet: true})
+			d.sendNote(r, &noteSent{ID: recoveryNote, Text: prompt.Note("restarted", prompt.Facts{"Reason": f.Reason}), Quiet: true})
 		}
 	}
 }
@@ -80,6 +80,10 @@ func (d *decision) supervise(r *Role, fail hostabi.Fail) {
 func (d *decision) retryTime(r *Role, fail hostabi.Fail) time.Time {
 	const year = 365 * 24 * time.Hour // bounds a figure that comes from outside
 	wait := min(time.Second<<min(r.Retries, maxRetries), maxRetryDelay)
+	// Up to a quarter more, so that roles which failed together do not retry together.
+	// It comes from the state, which keeps decisions repeatable.
+	jitter := crc32.ChecksumIEEE(fmt.Append(nil, d.Run, r.ID, d.Seq)) % 250
+	wait += wait / 1000 * time.Duration(jitter)
 	asked := max(fail.RetryAfterMS, (min(fail.RetryAtUnix, d.now.Add(year).Unix())-d.now.Unix())*1000)
 	return d.now.Add(max(wait, time.Duration(min(asked, year.Milliseconds()))*time.Millisecond))
 }
@@ -158,5 +162,5 @@ func (e *agentGivenUp) apply(s *State, r *Role) {
 	s.dequeue(r)
 	s.detach(r, GivenUp)
 	trouble := e.Failure
-	r.Trouble, r.Requests = &trouble, nil
+	r.Trouble, r.Leaving, r.Requests, r.Replacement = &trouble, nil, nil, nil
 }

@@ -148,7 +148,7 @@ func describeEvent(line []byte) string {
 		}
 	}
 	hidden := strings.Fields("seq time run type role id task with org text brief subject digest number ask seat session " +
-		"workspace goal hint deadline cut_at receipt_by briefing tool kind provider")
+		"books day key price workspace goal hint deadline cut_at receipt_by briefing tool kind provider")
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		if text, ok := fields[key].(string); !slices.Contains(hidden, key) && (fields["type"] != "tool.refused" || !ok) {
 			if at, err := time.Parse(time.RFC3339, text); err == nil {
@@ -204,6 +204,8 @@ func (s *story) command(line string) {
 		s.input(Pause{Reason: "the operator stopped it", Now: verb == "kill"})
 	case "hold", "release":
 		s.input(Hold{On: verb == "hold"})
+	case "pressure":
+		s.input(Pressure{On: rest == "on"})
 	case "crash":
 		s.crash()
 		s.input(Recover{})
@@ -260,11 +262,17 @@ func (s *story) agentInput(from Origin, verb, rest string) Input {
 	case "uses":
 		usage := hostabi.Usage{Input: int64(must(strconv.Atoi(first))), Output: int64(must(strconv.Atoi(more)))}
 		if len(r.OpenCalls) > 0 {
-			usage.Call = r.OpenCalls[0].Call
+			usage.Call = r.OpenCalls[0].ID
 		}
 		return Report{from, usage}
 	case "is-crowded":
 		return Crowded{from}
+	case "is-hungry":
+		return Hungry{from, rest}
+	case "is-evicted":
+		return Evict{from}
+	case "took":
+		return Sized{from, int64(must(strconv.Atoi(rest)))}
 	case "exits":
 		return Ended{Origin: from}
 	case "fails":
@@ -282,12 +290,12 @@ func (s *story) agentInput(from Origin, verb, rest string) Input {
 }
 
 var seats = map[string]Seat{
-	"api":       {Memory: MemoryHost, Steers: true},
-	"priced":    {Memory: MemoryHost, Steers: true, Price: &spend.Price{Input: 3e9, Output: 15e9}},
-	"cli":       {Memory: MemoryProvider, Steers: true},
-	"deaf":      {Memory: MemoryProvider},
-	"forgetful": {Memory: MemoryNone},
-	"toolless":  {Memory: MemoryNone, Toolless: true},
+	"api":       {Memory: MemoryHost, Metering: Reserved, Steers: true},
+	"priced":    {Memory: MemoryHost, Metering: Reserved, Steers: true, Price: &spend.Price{Input: 3e9, Output: 15e9}},
+	"cli":       {Memory: MemoryProvider, Metering: Reported, Steers: true},
+	"deaf":      {Memory: MemoryProvider, Metering: Reported},
+	"forgetful": {Memory: MemoryNone, Metering: Reported},
+	"toolless":  {Memory: MemoryNone, Metering: Unmetered, Toolless: true},
 }
 
 func seatOf(name string) Seat {
@@ -303,18 +311,16 @@ func vet(v Vet) Respawn {
 	return v.Order
 }
 
-// parseOrg reads words such as lead, dev:cli, qa<dev and max_hops=3.
+// parseOrg reads words such as lead, dev:cli, qa<dev, max_hops=3 and own_tokens=500,
+// which is for the role before it.
 func parseOrg(text string) Spec {
 	spec := Spec{Name: "test", Revision: text, Written: map[string]string{}, Limits: Limits{
 		MaxConcurrent: 4, MaxCalls: 200, MaxHops: 50, Drain: 2 * time.Minute,
 	}}
-	limits := map[string]*int{
-		"max_concurrent": &spec.Limits.MaxConcurrent, "max_calls": &spec.Limits.MaxCalls,
-		"max_hops": &spec.Limits.MaxHops, "max_respawns": &spec.Limits.MaxRespawns,
-	}
 	for word := range strings.FieldsSeq(text) {
 		if key, value, ok := strings.Cut(word, "="); ok {
-			*limits[key], spec.Written["limits."+key] = must(strconv.Atoi(value)), value
+			spec.Written["limits."+key] = value
+			spec.set(key, value)
 			continue
 		}
 		word, kind, _ := strings.Cut(word, ":")
@@ -325,4 +331,21 @@ func parseOrg(text string) Spec {
 		spec.Roles = append(spec.Roles, RoleSpec{ID: id, Manager: manager, Seat: seatOf(cmp.Or(kind, "api"))})
 	}
 	return spec
+}
+
+func (spec *Spec) set(key, value string) {
+	n, _ := strconv.Atoi(value)
+	limits, role := &spec.Limits, &spec.Roles[len(spec.Roles)-1]
+	map[string]func(){
+		"max_concurrent": func() { limits.MaxConcurrent = n },
+		"max_calls":      func() { limits.MaxCalls = n },
+		"max_hops":       func() { limits.MaxHops = n },
+		"max_respawns":   func() { limits.MaxRespawns = n },
+		"park_after":     func() { limits.ParkAfter = must(time.ParseDuration(value)) },
+		"tokens":         func() { limits.Budget.Tokens = int64(n) },
+		"cents":          func() { limits.Budget.NanoUSD = int64(n) * 1e7 },
+		"daily_tokens":   func() { limits.Daily.Tokens = int64(n) },
+		"own_tokens":     func() { role.Budget.Tokens = int64(n) },
+		"fallback":       func() { role.Fallback = new(seatOf(value)) },
+	}[key]()
 }

@@ -85,8 +85,12 @@ func (*turnEnded) apply(s *State, r *Role) {
 	if r.Mail.Urgent == 0 {
 		r.Summoned = time.Time{}
 	}
+	// A CLI's call may be one that it makes on the side.
+	if r.Memory == MemoryHost {
+		s.dropCalls(r, 0)
+	}
 	if r.Phase == Working {
-		r.Phase = Idle
+		s.rest(r)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/agentrt/agentrt/runtime/internal/org/spend"
 	"github.com/agentrt/agentrt/runtime/internal/org/task"
 )
 
@@ -143,10 +144,14 @@ func (w *world) checkEffects(effects []Effect) {
 func (w *world) checkRoles() {
 	s := w.state
 	var tokens, usd int64
+	var reserved spend.Limit
 	slots := 0
 	asked := map[[2]string]int{}
 	for _, r := range s.Roles {
 		tokens, usd = tokens+r.Spend.Tokens(), usd+r.Spend.NanoUSD
+		for _, call := range r.OpenCalls {
+			reserved = call.addTo(reserved, +1)
+		}
 		if r.holdsSlot() {
 			slots++
 		}
@@ -169,6 +174,8 @@ func (w *world) checkRoles() {
 			ensure(r.Asked[to.ID] == asked[[2]string{r.ID, to.ID}], "%s awaits the wrong mail from %s", r.ID, to.ID)
 		}
 	}
+	ensure(reserved == s.Reserved, "%v is reserved, and %v counted", reserved, s.Reserved)
+	ensure(len(s.WaitingCalls) == 0 || reserved.Tokens > 0, "a call waits for no other")
 	ensure(slots == s.slots, "%d slots are held and %d counted", slots, s.slots)
 	ensure(tokens == s.Spend.Tokens() && usd == s.Spend.NanoUSD, "the roles' spend is not the org's")
 }
@@ -219,6 +226,6 @@ func (w *world) checkAwake() {
 	}
 	ensure(awaited, "the run waits for nothing")
 	if len(s.Queue) > 0 && s.Role(s.Queue[0]).Phase != Closing {
-		ensure(s.slots >= s.Limits.MaxConcurrent, "%s waits while a slot is free", s.Queue[0])
+		ensure(s.slots >= s.maxConcurrent(), "%s waits while a slot is free", s.Queue[0])
 	}
 }

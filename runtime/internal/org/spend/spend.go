@@ -7,6 +7,8 @@ import "math/big"
 // toward charging too much.
 const bytesPerToken = 3
 
+const million = 1_000_000
+
 // An Amount is what some model calls used. No figure includes another.
 type Amount struct {
 	Input      int64 `json:"input,omitempty"`
@@ -20,6 +22,9 @@ type Amount struct {
 	Unpriced bool `json:"unpriced,omitempty"`
 	// Estimated says that some of it was not counted by the provider.
 	Estimated bool `json:"estimated,omitempty"`
+	// Notional says that some of it was on a CLI's own login, where the cost is
+	// what it would have been by the token, and need not be billed.
+	Notional bool `json:"notional,omitempty"`
 }
 
 // Estimate guesses what a call used from the bytes that went each way.
@@ -45,6 +50,7 @@ func (a *Amount) Add(b Amount) {
 	a.Priced = a.Priced || b.Priced
 	a.Unpriced = a.Unpriced || b.Unpriced
 	a.Estimated = a.Estimated || b.Estimated
+	a.Notional = a.Notional || b.Notional
 }
 
 // A Price is in billionths of a dollar per million tokens.
@@ -62,7 +68,6 @@ func (a Amount) At(p *Price) Amount {
 		a.Unpriced = !a.Priced && !a.Empty()
 		return a
 	}
-	const million = 1_000_000
 	sum := big.NewInt(million - 1)
 	for _, part := range [][2]int64{
 		{a.Input, p.Input}, {a.Output, p.Output}, {a.CacheRead, p.CacheRead}, {a.CacheWrite, p.CacheWrite},

@@ -1,0 +1,139 @@
+package org
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/org/spend"
+	"github.com/agentrt/agentrt/runtime/internal/prompt"
+)
+
+const warnAtPercent = 80
+
+// classBudget is the failure of a role whose own budget is used up.
+const classBudget hostabi.FailureClass = "budget"
+
+// A Scope says whose budget an account is.
+type Scope string
+
+// Every call draws on all three scopes.
+const (
+	ScopeRun  Scope = "run"
+	ScopeDay  Scope = "day"
+	ScopeRole Scope = "role"
+)
+
+type account struct {
+	spend.Account
+	scope Scope
+	// reserved is for its open calls.
+	reserved spend.Limit
+}
+
+func (d *decision) accounts(r *Role) [3]account {
+	var own spend.Limit
+	for _, call := range r.OpenCalls {
+		own = call.addTo(own, +1)
+	}
+	return [3]account{
+		{spend.Account{Budget: d.Limits.Budget, Spent: d.Spend}, ScopeRun, d.Reserved},
+		{spend.Account{Budget: d.Limits.Daily, Spent: d.Books.SpentOn(d.local)}, ScopeDay, d.Reserved},
+		{spend.Account{Budget: r.Budget, Spent: r.Spend}, ScopeRole, own},
+	}
+}
+
+// checkFunds stops a role that has nothing left to spend, and reports whether it may
+// go on. That is all that can be done for calls that are not reserved.
+func (d *decision) checkFunds(r *Role) bool {
+	if r.Metering == Unmetered {
+		return true
+	}
+	for _, a := range d.accounts(r) {
+		if a.Past(100) {
+			d.exhaust(r, a, "is used up")
+			return false
+		}
+	}
+	return true
+}
+
+// exhaust stops a role for want of money. Its turn is taken up once there is more.
+func (d *decision) exhaust(r *Role, a account, state string) {
+	name, key := "the run's budget", "tokens or usd under [budget]"
+	switch a.scope {
+	case ScopeDay:
+		name, key = "today's budget", "daily_tokens or daily_usd under [budget], or wait until tomorrow"
+	case ScopeRole:
+		name, key = "the budget of role "+r.ID, "its budget under [roles."+r.ID+"]"
+	}
+	f := Failure{Class: classBudget, Reason: fmt.Sprintf("%s %s: %s", name, state, a.describe()), Hint: "raise " + key}
+	if a.scope == ScopeRole && r != d.lead() {
+		if r.Leaving == nil {
+			d.emit(r, &budgetExhausted{Scope: a.scope, Failure: f})
+		}
+		d.dismiss(r)
+		return
+	}
+	d.stop(Stop{State: Paused, Reason: f.Reason, Hint: f.Hint})
+	for _, other := range d.live.sorted() {
+		// Those whose calls are reserved may go on while theirs still fit.
+		if other == r || other.Metering == Reported && a.scope != ScopeRole {
+			d.closeSession(other, false)
+		}
+	}
+}
+
+func (a account) describe() string {
+	var parts []string
+	if a.Budget.Tokens > 0 {
+		parts = append(parts, fmt.Sprintf("%d of %d tokens", a.Spent.Tokens(), a.Budget.Tokens))
+	}
+	if a.Budget.NanoUSD > 0 {
+		parts = append(parts, fmt.Sprintf("$%.2f of $%.2f", float64(a.Spent.NanoUSD)/1e9, float64(a.Budget.NanoUSD)/1e9))
+	}
+	return strings.Join(parts, " and ") + " spent"
+}
+
+// budgetExhausted says that a role stops alone. A budget that stops the run is the
+// reason of its run.stopping.
+type budgetExhausted struct {
+	Scope Scope `json:"scope"`
+	Failure
+}
+
+func (e *budgetExhausted) apply(_ *State, r *Role) { r.Leaving = new(e.Failure) }
+
+// warn says once of each budget that most of it is gone.
+func (d *decision) warn(r *Role) {
+	for _, a := range d.accounts(r) {
+		if !a.Past(warnAtPercent) {
+			continue
+		}
+		key, told := fmt.Sprint(a.scope, a.Budget), d.lead()
+		switch a.scope {
+		case ScopeDay:
+			key += d.Books.Day
+		case ScopeRole:
+			key, told = key+r.ID, r
+		}
+		if !d.Warned[key] {
+			d.emit(told, &budgetWarning{Scope: a.scope, Text: a.describe(), Key: key})
+			d.sendNote(told, &noteSent{Text: prompt.Note("budget_low", prompt.Facts{"Scope": a.scope, "Spent": a.describe()}), Quiet: true})
+		}
+	}
+}
+
+type budgetWarning struct {
+	Scope Scope  `json:"scope"`
+	Text  string `json:"text"`
+	// Key differs for a budget that has since been raised.
+	Key string `json:"key"`
+}
+
+func (e *budgetWarning) apply(s *State, _ *Role) {
+	if s.Warned == nil {
+		s.Warned = map[string]bool{}
+	}
+	s.Warned[e.Key] = true
+}

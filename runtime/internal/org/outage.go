@@ -1,0 +1,121 @@
+package org
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/agentrt/agentrt/hostabi"
+)
+
+const (
+	// divertAfter is the longest rate limit that is waited out although there is a
+	// fallback, since moving costs a role its conversation.
+	divertAfter = 5 * time.Minute
+	// unknownReset is when a provider that is out of quota, and does not say until
+	// when, is tried again by roles that have moved to its fallback.
+	unknownReset = time.Hour
+)
+
+// A ProviderPause keeps all of a provider's roles from calling it.
+type ProviderPause struct {
+	Until  time.Time `json:"until"`
+	Reason string    `json:"reason"`
+	// Long says that roles with a fallback move there meanwhile.
+	Long bool `json:"long,omitempty"`
+}
+
+func (s *State) providerPaused(r *Role) bool {
+	_, paused := s.Books.Pauses[r.Provider]
+	return paused
+}
+
+// pauseProvider acts on a rate limit or a quota. Nothing is sent to find out
+// whether it has passed: the roles start again at the reset.
+func (d *decision) pauseProvider(r *Role, f Failure, fail hostabi.Fail) {
+	pause := ProviderPause{Until: d.retryTime(r, fail), Reason: f.Reason}
+	if f.Class == hostabi.FailQuota && fail.RetryAfterMS <= 0 && fail.RetryAtUnix <= 0 {
+		if r.Fallback == nil || r.Diverted || r.Chosen != nil {
+			d.pauseFor(r, f) // only the operator can tell when there is credit again
+			return
+		}
+		pause.Until = d.now.Add(unknownReset)
+	}
+	pause.Long = f.Class == hostabi.FailQuota || pause.Until.Sub(d.now) > divertAfter
+	provider := r.Provider
+	d.emit(r, &agentFailed{Failure: f, Until: d.now})
+	if pause.Until.After(d.Books.Pauses[provider].Until) {
+		d.emit(nil, &providerPaused{Provider: provider, ProviderPause: pause})
+	}
+	d.emit(r, &agentDue{})
+	d.touchAll()
+}
+
+type providerPaused struct {
+	Provider string `json:"provider"`
+	ProviderPause
+}
+
+func (e *providerPaused) apply(s *State, _ *Role) {
+	if s.Books.Pauses == nil {
+		s.Books.Pauses = map[string]ProviderPause{}
+	}
+	s.Books.Pauses[e.Provider] = e.ProviderPause
+}
+
+// resumeProviders ends the pauses whose time has come, or with all every one.
+func (d *decision) resumeProviders(all bool) {
+	for _, provider := range slices.Sorted(maps.Keys(d.Books.Pauses)) {
+		if all || !d.Books.Pauses[provider].Until.After(d.now) {
+			d.emit(nil, &providerResumed{Provider: provider})
+			d.touchAll()
+		}
+	}
+}
+
+type providerResumed struct {
+	Provider string `json:"provider"`
+}
+
+func (e *providerResumed) apply(s *State, _ *Role) { delete(s.Books.Pauses, e.Provider) }
+
+// awaitsProvider reports whether some role has work and a provider that is paused.
+func (s *State) awaitsProvider() bool {
+	return len(s.Books.Pauses) > 0 && slices.ContainsFunc(s.Roles, func(r *Role) bool {
+		return r.Phase != GivenUp && r.hasWork() && s.providerPaused(r)
+	})
+}
+
+// misplaced reports whether a role should move to its fallback, or back from it.
+func (s *State) misplaced(r *Role) bool {
+	pause, paused := s.Books.Pauses[r.Assigned.Provider]
+	if r.Diverted {
+		return !paused || r.Fallback == nil
+	}
+	return pause.Long && r.Fallback != nil && r.Chosen == nil && r.Replacement == nil
+}
+
+// divert moves a role between its turns, and only when it has work, so that one
+// which sleeps through a pause keeps its conversation.
+func (d *decision) divert(r *Role) {
+	switch {
+	case !d.misplaced(r) || !r.hasWork() || r.replacing():
+	case r.Phase == Idle:
+		d.closeSession(r, false)
+	case r.Phase == Parked && r.Diverted:
+		d.emit(r, &agentMoved{Provider: r.Assigned.Provider})
+	case r.Phase == Parked:
+		d.emit(r, &agentMoved{Provider: r.Fallback.Provider, Fallback: true})
+	}
+}
+
+type agentMoved struct {
+	Provider string `json:"provider"`
+	Fallback bool   `json:"fallback,omitempty"`
+}
+
+func (e *agentMoved) apply(_ *State, r *Role) {
+	r.Diverted, r.Replacement, r.Retries = e.Fallback, nil, 0
+	r.reseat()
+	r.forget("")
+}
