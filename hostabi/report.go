@@ -81,7 +81,8 @@ type Usage struct {
 	// Estimated marks figures that the plugin inferred.
 	Estimated bool `json:"estimated,omitempty"`
 	// Unknown says that tokens were used and the provider gave no figures. The
-	// host charges an estimate from the bytes that it saw.
+	// host charges an estimate from the bytes that it saw, or for a granted call
+	// that stores no reply in the same step, all that was reserved for it.
 	Unknown bool `json:"unknown,omitempty"`
 }
 

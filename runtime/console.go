@@ -71,6 +71,12 @@ func (c *Console) Respawn(ctx context.Context, r api.Respawn) error {
 	return c.with(ctx, func(o server.Org) error { return o.Respawn(ctx, r) })
 }
 
+// Watch says that a person is watching a role of a live run, so that it is parked
+// last when memory is short. It returns when ctx ends or the run stops.
+func (c *Console) Watch(ctx context.Context, role string) error {
+	return c.with(ctx, func(o server.Org) error { return o.Watch(ctx, role) })
+}
+
 // Runs lists the org's runs, oldest first.
 func (c *Console) Runs(ctx context.Context) ([]api.Summary, error) {
 	return ask(ctx, c, func(o server.Org) ([]api.Summary, error) { return o.Runs(ctx) })

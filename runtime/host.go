@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/plugins/builtin"
+	"github.com/agentrt/agentrt/runtime/internal/admit"
 	"github.com/agentrt/agentrt/runtime/internal/home"
 	"github.com/agentrt/agentrt/runtime/internal/proc"
 	"github.com/agentrt/agentrt/runtime/internal/store"
@@ -37,9 +38,11 @@ type Options struct {
 
 // A Host loads and runs orgs. It is safe for concurrent use.
 type Host struct {
-	home    string
-	wasm    *wasm.Host
-	plugins []wasm.Source
+	home string
+	wasm *wasm.Host
+	// admitter serves all its runs, since they share one machine.
+	admitter *admit.Admitter
+	plugins  []wasm.Source
 }
 
 // Open returns a host. It touches no file until it is used.
@@ -60,13 +63,16 @@ func Open(o Options) (*Host, error) {
 		o.Cache = home.Cache(o.Home)
 	}
 	return &Host{
-		home: o.Home, wasm: wasm.NewHost(o.Cache),
+		home: o.Home, wasm: wasm.NewHost(o.Cache), admitter: admit.New(),
 		plugins: []wasm.Source{{Name: "builtin", Digest: builtin.Digest(), Bytes: builtin.Module}},
 	}, nil
 }
 
 // Close frees the host's plugins. Wait for its runs first.
-func (h *Host) Close() { h.wasm.Close() }
+func (h *Host) Close() {
+	h.admitter.Close()
+	h.wasm.Close()
+}
 
 // runners returns every runner's manifest, and its module by name.
 func (h *Host) runners(ctx context.Context) ([]hostabi.Runner, map[string]*wasm.Module, error) {

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/agentrt/agentrt/runtime/api"
+	"github.com/agentrt/agentrt/runtime/internal/admit"
 	"github.com/agentrt/agentrt/runtime/internal/engine"
 	"github.com/agentrt/agentrt/runtime/internal/org"
 	"github.com/agentrt/agentrt/runtime/internal/status"
@@ -21,6 +22,7 @@ type liveOrg struct {
 	history
 	engine *engine.Engine
 	team   *team.Team
+	pool   *admit.Pool
 	url    string
 	// started is the org file as it was when the process took the run up.
 	started   *Org
@@ -30,6 +32,7 @@ type liveOrg struct {
 func (l *liveOrg) Status(context.Context) (out api.Status, err error) {
 	err = l.engine.View(func(s *org.State) { out = status.Of(s) })
 	out.URL = l.url
+	status.AddMemory(&out, l.pool.Report())
 	return out, err
 }
 
@@ -85,7 +88,27 @@ func (l *liveOrg) Reload(ctx context.Context) ([]api.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	return changes, l.engine.Submit(ctx, org.Reload{Spec: spec})
+	if err := l.engine.Submit(ctx, org.Reload{Spec: spec}); err != nil {
+		return nil, err
+	}
+	l.pool.SetLimits(team.Limits(edited.plan.File))
+	return changes, nil
+}
+
+func (l *liveOrg) Watch(ctx context.Context, role string) error {
+	if err := l.engine.View(func(s *org.State) {
+		if r := s.Role(role); r != nil {
+			role = r.ID
+		}
+	}); err != nil {
+		return err
+	}
+	defer l.pool.Watch(role)()
+	select {
+	case <-ctx.Done():
+	case <-l.engine.Done():
+	}
+	return nil
 }
 
 func (l *liveOrg) Respawn(ctx context.Context, r api.Respawn) error {

@@ -85,6 +85,9 @@ type Role struct {
 	Billing string `json:"billing"`
 	// KeyEnv is the variable that holds the key.
 	KeyEnv string `json:"key_env,omitempty"`
+	// Metering is "reserved" where no budget can be passed, "reported" where a CLI is
+	// stopped once it says that one has been, or "unmetered".
+	Metering string `json:"metering"`
 }
 
 // Roles returns the org's roles, with the lead first.
@@ -98,7 +101,7 @@ func (o *Org) Roles() []Role {
 		a := access[r.Provider]
 		roles = append(roles, Role{
 			ID: r.ID, ReportsTo: r.ReportsTo, Provider: a.Name, Runner: a.Runner.Name, Model: r.Model,
-			Billing: string(a.Billing), KeyEnv: a.KeyEnv,
+			Billing: string(a.Billing), KeyEnv: a.KeyEnv, Metering: string(team.Metering(r.Provider)),
 		})
 	}
 	return roles

@@ -93,7 +93,7 @@ var providerLine = regexp.MustCompile(`(?m)^serve (\w+) (\w+)(.*)$`)
 func (r *rig) write(org string) {
 	org = providerLine.ReplaceAllStringFunc(org, func(line string) string {
 		m := providerLine.FindStringSubmatch(line)
-		return fmt.Sprintf(`providers.%s = { runner = %q, base_url = %q, model = "claude-sonnet-4-6" %s }`, m[1], m[2], r.model.BaseURL(m[1]), m[3])
+		return fmt.Sprintf(`providers.%s = { runner = %q, base_url = %q, model = "test" %s }`, m[1], m[2], r.model.BaseURL(m[1]), m[3])
 	})
 	ok(r.t, os.WriteFile(r.file, []byte("goal = \"Do the work.\"\n"+org), 0o600))
 }

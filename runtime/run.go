@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/agentrt/agentrt/runtime/api"
+	"github.com/agentrt/agentrt/runtime/internal/admit"
 	"github.com/agentrt/agentrt/runtime/internal/engine"
 	"github.com/agentrt/agentrt/runtime/internal/home"
 	"github.com/agentrt/agentrt/runtime/internal/loopback"
@@ -24,8 +25,11 @@ type Run struct {
 	folder home.Org
 	store  *store.Store
 	team   *team.Team
-	server *loopback.Server
-	live   *liveOrg
+	pool   *admit.Pool
+	// launched is closed once live is set, or the launch has failed.
+	launched chan struct{}
+	server   *loopback.Server
+	live     *liveOrg
 	// from is the position in the journal at which this process took the run up.
 	from int64
 
@@ -39,12 +43,12 @@ type Run struct {
 func (r *Run) launch(o *Org, state *org.State, inputs []org.Input) (err error) {
 	// The server comes first, because nothing may fail once agents are at work. It
 	// holds its callers back until there is a run to show.
-	live := &liveOrg{team: r.team, started: o}
-	token, launched := rand.Text(), make(chan struct{})
-	defer close(launched)
+	live := &liveOrg{team: r.team, pool: r.pool, started: o}
+	token := rand.Text()
+	defer close(r.launched)
 	routes := server.Handler(r.folder.ID, token, live)
 	r.server, err = loopback.Serve(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
-		if <-launched; r.live == nil {
+		if <-r.launched; r.live == nil {
 			http.Error(w, "the run did not start", http.StatusServiceUnavailable)
 			return
 		}
@@ -62,6 +66,12 @@ func (r *Run) launch(o *Org, state *org.State, inputs []org.Input) (err error) {
 	live.url, live.history = r.server.URL, history{store: r.store, live: live.engine.Run()}
 	r.live = live
 	return nil
+}
+
+func (r *Run) notePressure(on bool) {
+	if <-r.launched; r.live != nil {
+		_ = r.live.engine.Submit(context.Background(), org.Pressure{On: on}) // a run that has stopped need not know
+	}
 }
 
 // Resumed reports whether [Org.Start] continued an unfinished run.
@@ -122,6 +132,7 @@ func (r *Run) release() error {
 	}
 	if r.team != nil {
 		errs = append(errs, r.team.Close())
+		r.pool.Close()
 	}
 	return errors.Join(append(errs, r.store.Close())...)
 }

@@ -54,7 +54,7 @@ func (o *Org) Start(ctx context.Context, opts RunOptions) (_ *Run, err error) {
 	if err != nil {
 		return nil, err
 	}
-	run := &Run{folder: folder, store: st}
+	run := &Run{folder: folder, store: st, launched: make(chan struct{})}
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, run.release())
@@ -75,14 +75,21 @@ func (o *Org) Start(ctx context.Context, opts RunOptions) (_ *Run, err error) {
 	if err != nil {
 		return nil, err
 	}
-	run.team = team.New(site)
+	run.pool = o.host.admitter.Pool(team.Limits(o.plan.File), run.notePressure)
+	run.team = team.New(site, run.pool)
 	spec, err := run.team.Adopt(o.plan)
 	if err != nil {
 		return nil, err
 	}
-	state, inputs := &org.State{}, []org.Input{org.Start{Run: id, Goal: site.Goal, Workspace: site.Workspace, Spec: spec}}
+	state, inputs := unfinished, []org.Input(nil)
 	if resume {
-		state, inputs, run.from = unfinished, recoverThen(unfinished, org.Resume{Spec: spec}), unfinished.Seq
+		inputs, run.from = recoverThen(unfinished, org.Resume{Spec: spec}), unfinished.Seq
+	} else {
+		start := org.Start{Run: id, Goal: site.Goal, Workspace: site.Workspace, Spec: spec}
+		if start.Books, err = (history{store: st}).books(ctx, folder); err != nil {
+			return nil, err
+		}
+		state, inputs = &org.State{}, []org.Input{start}
 	}
 	if unfinished != nil && opts.Fresh {
 		abandon := recoverThen(unfinished, org.Abandon{Reason: "it was given up for a fresh run"})

@@ -39,5 +39,6 @@ func (o storedOrg) amend(ctx context.Context, in org.Input) error {
 }
 
 func (storedOrg) Control(context.Context, api.Control) error   { return ErrNotRunning }
+func (storedOrg) Watch(context.Context, string) error          { return ErrNotRunning }
 func (storedOrg) Respawn(context.Context, api.Respawn) error   { return ErrNotRunning }
 func (storedOrg) Reload(context.Context) ([]api.Change, error) { return nil, ErrNotRunning }

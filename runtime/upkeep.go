@@ -47,6 +47,9 @@ func (c *Console) Fork(ctx context.Context, run string, at int64) (forked api.St
 			return err
 		}
 		fork := org.Fork{Run: newRunID(), Workspace: source.Workspace}
+		if fork.Books, err = h.books(ctx, folder); err != nil {
+			return err
+		}
 		if source.Workspace == folder.Run(from).Scratch() {
 			fork.Workspace = folder.Run(fork.Run).Scratch()
 			if err := workspace.Scratch(ctx, source.Workspace, fork.Workspace); err != nil {
@@ -105,6 +108,13 @@ func (c *Console) Prune(ctx context.Context, o PruneOptions) (pruned []api.Summa
 			}
 		}
 		if err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+		books, err := h.books(ctx, folder)
+		if err == nil {
+			err = folder.KeepBooks(books)
+		}
+		if err != nil {
 			return err
 		}
 		return h.store.DeleteRuns(ids...)

@@ -62,6 +62,12 @@ func (c Client) Respawn(ctx context.Context, r Respawn) error {
 	return c.call(ctx, http.MethodPost, "/respawn", r, nil)
 }
 
+// Watch says that a person is watching a role, so that it is parked last when memory
+// is short. It returns when ctx ends or the run stops.
+func (c Client) Watch(ctx context.Context, role string) error {
+	return c.call(ctx, http.MethodGet, "/roles/"+url.PathEscape(role)+"/watch", nil, nil)
+}
+
 // Runs lists the org's runs, oldest first.
 func (c Client) Runs(ctx context.Context) (runs []Summary, err error) {
 	err = c.call(ctx, http.MethodGet, "/runs", nil, &runs)

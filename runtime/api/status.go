@@ -49,7 +49,19 @@ type Status struct {
 	Started time.Time `json:"started"`
 	Updated time.Time `json:"updated"`
 
-	Spend   Spend     `json:"spend"`
+	Spend Spend `json:"spend"`
+	// Budget is the run's. Today is the spend of all the org's runs on this day, and
+	// DailyBudget what limits that.
+	Budget      Budget `json:"budget"`
+	Today       Spend  `json:"today"`
+	DailyBudget Budget `json:"daily_budget"`
+	// Pauses are the providers that are not to be called for now.
+	Pauses []Pause `json:"pauses,omitempty"`
+	// Pressure says that memory is short, so fewer agents work and idle ones are parked.
+	Pressure bool `json:"pressure,omitempty"`
+	// MemoryError says what about memory could not be measured.
+	MemoryError string `json:"memory_error,omitempty"`
+
 	Roles   []Role    `json:"roles"`
 	Tasks   []Task    `json:"tasks"`
 	Pending []Request `json:"pending"`
@@ -86,6 +98,22 @@ type Spend struct {
 	Output     int64 `json:"output"`
 	// Estimated says that part of it was not counted by a provider.
 	Estimated bool `json:"estimated,omitempty"`
+	// Subscription says that part of it was on a CLI's own login. USD is then what
+	// it would have cost by the token, and not a bill.
+	Subscription bool `json:"subscription,omitempty"`
+}
+
+// A Budget limits a [Spend]. A nil field sets no limit.
+type Budget struct {
+	Tokens *int64   `json:"tokens"`
+	USD    *float64 `json:"usd"`
+}
+
+// A Pause is a provider's rate limit or quota.
+type Pause struct {
+	Provider string    `json:"provider"`
+	Until    time.Time `json:"until"`
+	Reason   string    `json:"reason"`
 }
 
 // A Role is a seat in the org, and what its agent is doing.
@@ -96,9 +124,11 @@ type Role struct {
 	// "failed" or, once the org file no longer has it, "removed".
 	State string `json:"state"`
 	// WaitingFor is "slot", "approval", "retry", "restore", "replacement", "pause",
+	// "budget", "provider", "memory",
 	// "tasks" or "mail".
 	WaitingFor string `json:"waiting_for"`
-	// Reason is the failure that it is waiting out, or was given up for.
+	// Reason is the failure that it is waiting out, or was given up for, or
+	// why there is no memory for it.
 	Reason string `json:"reason,omitempty"`
 	// Until is when it will be tried again.
 	Until time.Time `json:"until,omitzero"`
@@ -115,6 +145,16 @@ type Role struct {
 	Scripted   bool   `json:"scripted,omitempty"`
 	Generation int    `json:"generation"`
 	Spend      Spend  `json:"spend"`
+	// Budget is its own, within the run's. Metering is "reserved", "reported" or
+	// "unmetered".
+	Budget   Budget `json:"budget"`
+	Metering string `json:"metering"`
+	// Fallback says that Provider stands in for its own.
+	Fallback bool `json:"fallback,omitempty"`
+	// Memory is the bytes that its processes take, while the run is live.
+	Memory int64 `json:"memory,omitempty"`
+	// Place is where it stands in the queue for memory or a slot, from 1.
+	Place int `json:"place,omitempty"`
 }
 
 // A Successor is the agent that is to take over a role.

@@ -31,7 +31,7 @@ func (p *Provider) Metered() bool {
 // priced reports whether a model's tokens can be turned into dollars. A runner's
 // own figure is trusted only for the model and server that it chose itself.
 func (p *Provider) priced(model string) bool {
-	ownFigure := p.Runner.Has(hostabi.Feature("cost")) && model == "" && p.BaseURL == ""
+	ownFigure := p.Runner.Has(hostabi.FeatureCost) && model == "" && p.BaseURL == ""
 	return p.Price != nil || ownFigure || p.Facts(model).Price != nil
 }
 

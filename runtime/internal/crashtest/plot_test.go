@@ -10,6 +10,9 @@ import (
 // teamFile is the org of a [trial]. The first part of a URL's path names the role.
 const teamFile = `goal = "Do the nine jobs."
 
+[budget]
+tokens = "unlimited"
+
 [workspace]
 path = "workspace"
 

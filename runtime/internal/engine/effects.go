@@ -16,7 +16,7 @@ func (e *Engine) perform(effects []org.Effect) {
 		case org.Tell:
 			e.sessions[effect.Role].Tell(effect.Event)
 		case org.Reconfigure:
-			e.sessions[effect.Role].Reconfigure(e.team.Configure(effect.Revision, effect.Role, effect.Seat))
+			e.sessions[effect.Role].Reconfigure(e.team.Configure(effect.Revision, effect.Role, effect.Seat, effect.Sizes))
 		case org.CloseSession:
 			e.sessions[effect.Role].Close(effect.Now)
 		case org.ForgetSession:
@@ -30,8 +30,9 @@ func (e *Engine) perform(effects []org.Effect) {
 }
 
 func (e *Engine) open(open org.OpenSession) {
-	cfg, conversation := e.team.Configure(open.Revision, open.Role, open.Seat), conversationKey(open)
+	cfg, conversation := e.team.Configure(open.Revision, open.Role, open.Seat, open.Sizes), conversationKey(open)
 	cfg.Origin, cfg.Conversation, cfg.Open.Resume = open.Origin, open.Conversation, open.Conversation.Resume
+	cfg.Memory.Request.Summoned = open.Summoned
 	cfg.Commit = func(b session.Batch) error {
 		return e.submit(context.Background(), submission{inputs: b.Inputs, conversation: conversation, entries: b.Entries})
 	}

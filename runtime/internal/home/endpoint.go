@@ -16,17 +16,7 @@ type Endpoint struct {
 func (o Org) endpointFile() string { return filepath.Join(o.dir, "endpoint.json") }
 
 // Publish is for the holder of the store.
-func (o Org) Publish(e Endpoint) error {
-	data, err := json.Marshal(e)
-	if err != nil {
-		return err
-	}
-	temp := o.endpointFile() + ".new"
-	if err := os.WriteFile(temp, data, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(temp, o.endpointFile())
-}
+func (o Org) Publish(e Endpoint) error { return replace(o.endpointFile(), e) }
 
 // Unpublish is for the holder of the store, and also clears what a killed one left.
 func (o Org) Unpublish() error {

@@ -15,7 +15,7 @@ type Books struct {
 	Today spend.Amount `json:"today,omitzero"`
 	// Pauses are by provider.
 	Pauses map[string]ProviderPause `json:"pauses,omitempty"`
-	// Sizes are the bytes that each provider's process trees have been seen to take.
+	// Sizes are the bytes that process trees have been seen to take, by provider.
 	Sizes map[string]int64 `json:"sizes,omitempty"`
 }
 

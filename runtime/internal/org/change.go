@@ -84,7 +84,7 @@ func (d *decision) change(spec Spec) {
 			d.dismiss(r)
 		case r.Phase.hasSession():
 			// The policy holds at once. The rest needs a new session, after this turn.
-			d.effects = append(d.effects, Reconfigure{Role: r.ID, Revision: d.Revision, Seat: r.nextSeat()})
+			d.effects = append(d.effects, Reconfigure{Role: r.ID, Revision: d.Revision, Seat: r.nextSeat(), Sizes: d.Books.Sizes})
 		}
 	}
 }

@@ -133,6 +133,8 @@ type Evict struct{ Origin }
 // Sized says how much memory one of a session's process trees took at most.
 type Sized struct {
 	Origin
+	// Key names trees that are alike.
+	Key   string
 	Bytes int64
 }
 
@@ -167,8 +169,9 @@ type OpenSession struct {
 	Revision     string
 	Seat         Seat
 	Conversation Conversation
-	// Size is the memory that its provider's trees have been seen to take, or 0.
-	Size int64
+	// Sizes are the bytes that process trees have been seen to take. They are
+	// the state's own, so read them before the next input.
+	Sizes map[string]int64
 	// Summoned says that the operator waits for it.
 	Summoned bool
 }
@@ -177,6 +180,7 @@ type OpenSession struct {
 type Reconfigure struct {
 	Role, Revision string
 	Seat           Seat
+	Sizes          map[string]int64
 }
 
 // Vet asks whether a role can be given a provider and model. The answer is Order,

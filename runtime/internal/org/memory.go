@@ -74,22 +74,22 @@ func (in Sized) decide(d *decision) error {
 		return nil
 	}
 	// The figure rises at once and falls slowly, since too low a one overcommits.
-	known := d.Books.Sizes[r.Provider]
+	known := d.Books.Sizes[in.Key]
 	size := max(in.Bytes, known-(known-in.Bytes)/4)
 	if change := size - known; max(change, -change) > known/20 {
-		d.emit(r, &memoryMeasured{Provider: r.Provider, Bytes: size})
+		d.emit(r, &memoryMeasured{Key: in.Key, Bytes: size})
 	}
 	return nil
 }
 
 type memoryMeasured struct {
-	Provider string `json:"provider"`
-	Bytes    int64  `json:"bytes"`
+	Key   string `json:"key"`
+	Bytes int64  `json:"bytes"`
 }
 
 func (e *memoryMeasured) apply(s *State, _ *Role) {
 	if s.Books.Sizes == nil {
 		s.Books.Sizes = map[string]int64{}
 	}
-	s.Books.Sizes[e.Provider] = e.Bytes
+	s.Books.Sizes[e.Key] = e.Bytes
 }

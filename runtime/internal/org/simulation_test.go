@@ -246,7 +246,7 @@ func (s *simulation) disturb() {
 		s.input(Pressure{On: s.chance(50)})
 	case n < 44 && len(s.agents) > 0:
 		from := pick(s, s.agents...).Origin
-		s.input(pick[Input](s, Evict{from}, Sized{from, s.Int64N(1 << 30)}))
+		s.input(pick[Input](s, Evict{from}, Sized{from, "cli", s.Int64N(1 << 30)}))
 	case n < 48:
 		s.checkpoint()
 	default:

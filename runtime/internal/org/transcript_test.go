@@ -272,7 +272,7 @@ func (s *story) agentInput(from Origin, verb, rest string) Input {
 	case "is-evicted":
 		return Evict{from}
 	case "took":
-		return Sized{from, int64(must(strconv.Atoi(rest)))}
+		return Sized{from, r.Provider, int64(must(strconv.Atoi(rest)))}
 	case "exits":
 		return Ended{Origin: from}
 	case "fails":

@@ -43,8 +43,7 @@ func Resolve(p *config.Provider) Access {
 	runner := p.Runner
 	// A key that merely lies in the environment must neither bill a subscriber nor
 	// go to a server that is not its vendor's.
-	vendors := p.BaseURL == "" || p.BaseURL == runner.BaseURL
-	if a.KeyEnv == "" && runner.Key != nil && runner.Login == nil && vendors {
+	if a.KeyEnv == "" && runner.Key != nil && runner.Login == nil && atVendor(p) {
 		a.KeyEnv = runner.Key.Env
 	}
 	switch {
@@ -53,7 +52,7 @@ func Resolve(p *config.Provider) Access {
 	case a.KeyEnv != "":
 		a.Billing = BilledToKey
 		a.readKey()
-	case runner.Login != nil && vendors:
+	case OnLogin(p):
 		a.Billing = BilledToLogin
 	default:
 		a.Billing = NoKey
@@ -61,6 +60,13 @@ func Resolve(p *config.Provider) Access {
 	a.findProgram()
 	return a
 }
+
+// OnLogin reports whether a provider runs on its CLI's own sign-in.
+func OnLogin(p *config.Provider) bool {
+	return p.Runner.Login != nil && p.APIKeyEnv == "" && p.Script == "" && atVendor(p)
+}
+
+func atVendor(p *config.Provider) bool { return p.BaseURL == "" || p.BaseURL == p.Runner.BaseURL }
 
 func (a *Access) problem(hint, format string, args ...any) {
 	a.Problems = append(a.Problems, config.Problem{Place: a.Place, Cause: fmt.Sprintf(format, args...), Hint: hint})

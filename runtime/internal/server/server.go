@@ -28,6 +28,7 @@ type Org interface {
 	Control(context.Context, api.Control) error
 	Reload(context.Context) ([]api.Change, error)
 	Respawn(context.Context, api.Respawn) error
+	Watch(ctx context.Context, role string) error
 	Runs(context.Context) ([]api.Summary, error)
 	Replay(ctx context.Context, run string, at int64) (api.Status, error)
 }
@@ -56,6 +57,9 @@ func Handler(id, token string, org Org) http.Handler {
 	route("POST", "/reload", func(w http.ResponseWriter, r *http.Request) {
 		changes, err := org.Reload(r.Context())
 		respond(w, changes, err)
+	})
+	route("GET", "/roles/{role}/watch", func(w http.ResponseWriter, r *http.Request) {
+		respond(w, struct{}{}, org.Watch(r.Context(), r.PathValue("role")))
 	})
 	route("GET", "/runs", func(w http.ResponseWriter, r *http.Request) {
 		runs, err := org.Runs(r.Context())

@@ -34,6 +34,10 @@ type Config struct {
 	// once no earlier tree holds it.
 	Lock string
 
+	Memory Memory
+	// Gateway is nil unless the CLI's calls go through it.
+	Gateway *Gateway
+
 	Policy *policy.Policy
 	// Tools returns those that the session runs itself. It may be nil. notice
 	// tells the operator of any that are not to be had.

@@ -114,7 +114,7 @@ func TestAGrantedCallIsOneRequestBuiltFromStoredEntries(t *testing.T) {
 	r.do(request, 3, url)
 	contains(t, await[hostabi.Refused](r, r.heard).Reason, "still unused")
 
-	r.do(`{"type":"usage","call":1,"unknown":true},{"type":"text","body":"123456"}`)
+	r.do(`{"type":"usage","call":1,"unknown":true},{"type":"text","body":"123456"},{"type":"append","kind":"reply"}`)
 	if u := await[hostabi.Usage](r, r.told); u.Input != 3 || u.Output != 2 || !u.Estimated {
 		t.Errorf("9 bytes sent and 6 received are charged as %+v", u)
 	}

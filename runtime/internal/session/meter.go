@@ -23,6 +23,8 @@ type meter struct {
 	context, sent int64
 	// streamed and whole are two views of the model's output since the last report.
 	streamed, whole int64
+	// replied says that the current step stores a reply, so its call did not break off.
+	replied bool
 }
 
 func (m *meter) grant(call int) {
@@ -39,8 +41,13 @@ func (m *meter) observe(actions []hostabi.Action) {
 		m.whole += int64(len(b))
 		m.context += int64(len(b))
 	}
+	m.replied = false
 	for _, action := range actions {
 		switch a := action.(type) {
+		case hostabi.Append:
+			m.replied = m.replied || a.Kind == hostabi.EntryReply
+		case hostabi.TurnEnded:
+			m.replied = m.replied || a.Reason == hostabi.TurnDone
 		case hostabi.Text:
 			if a.Delta {
 				m.streamed += int64(len(a.Body))
@@ -65,6 +72,9 @@ func (s *Session) usage(u hostabi.Usage) error {
 	if slices.Min(figures) < 0 || slices.Max(figures) > maxFigure {
 		return errors.New("a figure is negative or absurd")
 	}
+	if s.gate != nil {
+		return nil // the gateway has counted it
+	}
 	sent := max(m.sent, m.context)
 	if u.Call != 0 {
 		var granted bool
@@ -73,7 +83,8 @@ func (s *Session) usage(u hostabi.Usage) error {
 		}
 		delete(m.calls, u.Call)
 	}
-	if u.Unknown {
+	// The core charges a call that broke off all that it reserved.
+	if u.Unknown && (u.Call == 0 || m.replied) {
 		guess := spend.Estimate(sent, max(m.streamed, m.whole))
 		u.Input, u.Output = max(u.Input, guess.Input-u.CacheRead-u.CacheWrite), max(u.Output, guess.Output)
 		u.Unknown, u.Estimated = false, true
@@ -95,7 +106,7 @@ func (s *Session) chargeUnreported() {
 		}
 	}
 	// A CLI that was stopped in the middle of a turn never tells what that cost.
-	if s.cfg.Runner.Kind == hostabi.KindCLI && s.turn.running && m.sent > 0 {
+	if s.cfg.Runner.Kind == hostabi.KindCLI && s.gate == nil && s.turn.running && m.sent > 0 {
 		guess := spend.Estimate(m.sent, max(m.streamed, m.whole))
 		s.report(hostabi.Usage{Input: guess.Input, Output: guess.Output, Estimated: true})
 	}

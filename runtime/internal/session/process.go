@@ -50,7 +50,8 @@ func (s *Session) spawn(a hostabi.Spawn) error {
 	s.processes[a.ID] = p
 	s.afterCommit(func() {
 		s.startProcess(a, p, proc.Spec{
-			Path: command[0], Args: slices.Concat(command[1:], a.Args), Env: env, Dir: s.cfg.Open.Workspace, Lock: s.cfg.Lock,
+			Path: command[0], Args: slices.Concat(command[1:], a.Args), Env: env, Dir: s.cfg.Open.Workspace,
+			Lock: s.cfg.Lock, Expendable: s.cfg.Memory.Expendable,
 		})
 	})
 	return nil
@@ -103,6 +104,9 @@ func (s *Session) startProcess(a hostabi.Spawn, p *process, spec proc.Spec) {
 			Hint: "see what is wrong with: agentrt doctor",
 		})
 		return
+	}
+	if s.berth != nil {
+		s.berth.Track(p.tree)
 	}
 	tail := lines.NewTail(stderrTail)
 	s.stderr = tail

@@ -20,6 +20,8 @@ func (s *Session) secret(name string) (string, error) {
 	switch {
 	case name != hostabi.SecretAPIKey || s.cfg.Runner.Key == nil:
 		return "", fmt.Errorf("the manifest does not ask for the secret %q", name)
+	case s.gate != nil:
+		return s.gate.token, nil
 	case s.cfg.Key == "":
 		return "", fmt.Errorf("the secret %q has no value", name)
 	}

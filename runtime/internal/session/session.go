@@ -47,6 +47,8 @@ type Session struct {
 
 	// The rest belongs to the session's goroutine.
 	instance  *wasm.Instance
+	berth     *berth
+	gate      *gate
 	stopTools func()
 	phase     phase
 	failure   *hostabi.Fail
@@ -71,6 +73,9 @@ type Session struct {
 	// stderr is the end of what the latest process wrote there.
 	stderr         fmt.Stringer
 	refusals, logs int
+	// hostID is the last id that the session gave to an ask of its own. These count
+	// down from -1, so they are never the plugin's.
+	hostID int
 }
 
 // Start begins a session, and returns at once.
@@ -93,6 +98,7 @@ func (s *Session) Tell(e hostabi.Event) { s.inbox.post(func() { s.hear(e) }) }
 func (s *Session) Reconfigure(cfg Config) {
 	s.inbox.post(func() {
 		s.cfg.Policy, s.cfg.Tools, s.cfg.Stall, s.cfg.ToolStall = cfg.Policy, cfg.Tools, cfg.Stall, cfg.ToolStall
+		s.cfg.Memory = cfg.Memory
 		s.stockTools()
 	})
 }
@@ -111,7 +117,7 @@ func (s *Session) Done() <-chan struct{} { return s.done }
 func (s *Session) run() {
 	defer close(s.done)
 	if err := s.open(); err != nil && s.ctx.Err() == nil {
-		s.fail(hostabi.Fail{Class: hostabi.FailCrash, Message: err.Error()})
+		s.fail(startFailure(err))
 	} else if err != nil {
 		s.phase = over
 	}
@@ -130,6 +136,9 @@ func (s *Session) open() error {
 	if err := s.awaitPredecessor(); err != nil {
 		return err
 	}
+	if err := s.admitCLI(); err != nil {
+		return err
+	}
 	opened := s.cfg.Open
 	opened.Seed, opened.OS, opened.HasKey = rand.Text(), runtime.GOOS, s.cfg.Key != ""
 	if err := s.history.load(s.cfg.History, &opened); err != nil {
@@ -141,7 +150,10 @@ func (s *Session) open() error {
 	if err := s.offerTools(&opened); err != nil {
 		return err
 	}
-	var err error
+	err := s.openGate(&opened)
+	if err != nil {
+		return err
+	}
 	if s.instance, err = s.cfg.Module.Acquire(s.ctx, s.cfg.Pool); err != nil {
 		return err
 	}
@@ -178,6 +190,7 @@ func (s *Session) round() {
 		}
 	}
 	s.checkAlive()
+	s.showActivity()
 }
 
 func (s *Session) step() {
@@ -218,6 +231,11 @@ func (s *Session) commit() {
 
 func (s *Session) send(e hostabi.Event) { s.events = append(s.events, e) }
 
+func (s *Session) newHostID() int {
+	s.hostID--
+	return s.hostID
+}
+
 func (s *Session) submit(in org.Input) { s.batch.Inputs = append(s.batch.Inputs, in) }
 
 func (s *Session) report(a hostabi.Action) { s.submit(org.Report{Origin: s.cfg.Origin, Action: a}) }
@@ -243,6 +261,9 @@ func (s *Session) close(now bool) {
 // fail ends the session for a reason that the core must hear of.
 func (s *Session) fail(f hostabi.Fail) {
 	if s.phase < closing {
+		if s.gate != nil && f.RetryAfterMS == 0 && f.RetryAtUnix == 0 {
+			f.RetryAfterMS = s.gate.retryAfter.Milliseconds()
+		}
 		if f.Message = s.redactString(f.Message); s.cfg.Explain != nil {
 			f = s.cfg.Explain(f)
 		}
@@ -264,6 +285,10 @@ func (s *Session) end() {
 		t.Stop()
 	}
 	s.watchdog.rest()
+	if s.gate != nil {
+		s.gate.stop()
+		s.inbox.drain() // for its last settlements
+	}
 	s.inbox.close()
 	s.workers.Wait()
 	if s.stopTools != nil {
@@ -273,6 +298,7 @@ func (s *Session) end() {
 		s.instance.Release()
 	}
 	s.chargeUnreported()
+	s.releaseBerth()
 	s.submit(org.Ended{Origin: s.cfg.Origin, Fail: s.failure})
 	s.commit()
 }

@@ -25,8 +25,6 @@ type toolbox struct {
 	// that asks for a write and then a command means them in that order. Calls over
 	// MCP are ordered by the CLI, and are not queued.
 	queue []*toolCall
-	// lastServed is the id of the latest call over MCP. These count down from -1.
-	lastServed int
 }
 
 type stage int
@@ -106,8 +104,7 @@ func (s *Session) serveCall(ctx context.Context, name string, args []byte) tools
 			c.reply(stopped)
 			return
 		}
-		s.toolbox.lastServed--
-		c.id = s.toolbox.lastServed
+		c.id = s.newHostID()
 		s.toolbox.calls[c.id] = c
 		s.beginCall(c)
 	})
@@ -144,6 +141,9 @@ func (s *Session) beginCall(c *toolCall) {
 	case len(call.Operations) == 0:
 		s.runCall(c)
 	default:
+		if slices.ContainsFunc(call.Operations, func(op hostabi.Operation) bool { return op.Kind == hostabi.OpShell }) {
+			c.run = s.admitted(c.run)
+		}
 		c.stage = judging
 		s.judge(c.id, c.name, call.Operations)
 	}

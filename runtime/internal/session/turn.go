@@ -44,7 +44,11 @@ func (s *Session) hear(event hostabi.Event) {
 		if ask, waits := s.asks[e.Ask].(hostabi.AskCall); waits {
 			s.gauge = gauge{bytes: ask.Bytes}
 		}
+		if s.gate.grant(e) {
+			return
+		}
 		if !s.answered(e.Ask) {
+			delete(s.meter.calls, e.Call)
 			s.report(hostabi.Usage{Call: e.Call})
 			return
 		}
@@ -77,7 +81,9 @@ func (s *Session) interrupt() bool {
 func (s *Session) follow(action hostabi.Action) {
 	switch a := action.(type) {
 	case hostabi.Ready:
-		s.phase = max(s.phase, open)
+		if s.phase = max(s.phase, open); s.berth != nil {
+			s.berth.Ready()
+		}
 	case hostabi.TurnStarted:
 		if !s.turn.running {
 			s.turn.running = true
@@ -94,7 +100,9 @@ func (s *Session) follow(action hostabi.Action) {
 	case hostabi.ContextFill:
 		s.gauge.used = min(max(a.Used, 0), maxFigure)
 	case hostabi.Called:
-		s.progress()
+		if s.progress(); s.gate != nil {
+			return // the gateway has counted it
+		}
 	case hostabi.ToolStarted:
 		s.progress()
 		if s.turn.tools == nil {
@@ -120,7 +128,9 @@ func (s *Session) endTurn(end hostabi.TurnEnded) bool {
 		s.crash("its turn ended with nothing that runner " + s.cfg.Runner.Name + " recognised")
 		return false
 	}
-	s.turn = turn{}
+	if s.turn = (turn{}); s.berth != nil {
+		s.berth.worked = true
+	}
 	s.stopTimer(interruptTimer)
 	clear(s.asks)
 	s.withdrawCalls()

@@ -56,7 +56,7 @@ func (s *Session) patience() (limit time.Duration, key, doing string) {
 	switch {
 	case s.phase == opening:
 		return s.cfg.Stall, "stall", "starting"
-	case s.phase != open, !s.turn.running, len(s.asks) > 0, len(s.toolbox.calls) > 0:
+	case s.phase != open, !s.turn.running, len(s.asks) > 0, len(s.toolbox.calls) > 0, s.gate.waits():
 		return 0, "", ""
 	case len(s.turn.tools) > 0:
 		return s.cfg.ToolStall, "tool_stall", "running " + strings.Join(slices.Sorted(maps.Values(s.turn.tools)), ", ")

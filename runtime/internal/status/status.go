@@ -2,9 +2,12 @@
 package status
 
 import (
+	"maps"
 	"slices"
+	"time"
 
 	"github.com/agentrt/agentrt/runtime/api"
+	"github.com/agentrt/agentrt/runtime/internal/admit"
 	"github.com/agentrt/agentrt/runtime/internal/org"
 	"github.com/agentrt/agentrt/runtime/internal/org/spend"
 )
@@ -30,13 +33,24 @@ func Of(s *org.State) api.Status {
 	if s.State.Ended() {
 		out.Result = &api.Result{Summary: s.Stop.Summary, Path: s.Workspace, Files: []string{}}
 	}
+	places := map[string]int{}
+	for i, id := range s.Queue {
+		places[id] = i + 1
+	}
 	allPriced := true
-	for _, r := range s.Roles {
+	for i, r := range s.Roles {
 		out.Roles = append(out.Roles, role(s, r))
+		out.Roles[i].Place = places[r.ID]
 		out.Scripted = out.Scripted || r.Scripted
 		allPriced = allPriced && r.Price != nil
 	}
-	out.Spend = spent(s.Spend, allPriced)
+	out.Spend, out.Today = spent(s.Spend, allPriced), spent(s.Books.SpentOn(time.Now()), allPriced)
+	out.Budget, out.DailyBudget = budget(s.Limits.Budget), budget(s.Limits.Daily)
+	out.Pressure = s.Pressure && s.State == org.Running
+	for _, name := range slices.Sorted(maps.Keys(s.Books.Pauses)) {
+		pause := s.Books.Pauses[name]
+		out.Pauses = append(out.Pauses, api.Pause{Provider: name, Until: pause.Until, Reason: pause.Reason})
+	}
 	for _, t := range s.Tasks.Tasks {
 		out.Tasks = append(out.Tasks, api.Task{
 			ID: t.ID, Title: t.Title, Assignee: t.Assignee, Creator: t.Creator, State: string(t.State), Deps: slices.Clone(t.Deps),
@@ -52,7 +66,7 @@ func role(s *org.State, r *org.Role) api.Role {
 	out := api.Role{
 		ID: r.ID, ReportsTo: r.Manager, WaitingFor: s.WaitingFor(r), Task: r.Task, Queued: len(r.Mail.Waiting) + len(r.Ready),
 		Provider: r.Provider, Runner: r.Runner, Model: r.Model, Scripted: r.Scripted, Generation: r.Generation,
-		Spend: spent(r.Spend, r.Price != nil),
+		Spend: spent(r.Spend, r.Price != nil), Budget: budget(r.Budget), Metering: string(r.Metering), Fallback: r.Diverted,
 	}
 	if r.Trouble != nil {
 		out.Reason = r.Trouble.Reason
@@ -68,8 +82,13 @@ func role(s *org.State, r *org.Role) api.Role {
 		out.State, out.Reason = "removed", ""
 	case out.WaitingFor != "":
 		out.State = "waiting"
-		if r.Phase == org.Backoff {
+		switch pause := s.Books.Pauses[r.Provider]; out.WaitingFor {
+		case "retry":
 			out.Until = r.Until
+		case "provider":
+			out.Reason, out.Until = pause.Reason, pause.Until
+		case "memory":
+			out.Reason = r.Hunger
 		}
 	case r.Phase == org.GivenUp, r.Phase == org.Backoff:
 		out.State = "failed"
@@ -83,13 +102,38 @@ func role(s *org.State, r *org.Role) api.Role {
 	return out
 }
 
+// AddMemory adds what only the process that runs an org knows.
+func AddMemory(s *api.Status, report admit.Report) {
+	if report.Err != nil {
+		s.MemoryError = report.Err.Error()
+	}
+	for i := range s.Roles {
+		role := &s.Roles[i]
+		now := report.Roles[role.ID]
+		if role.Memory = now.Used; now.Place > 0 && role.WaitingFor == "memory" {
+			role.Place, role.Reason = now.Place, now.Reason
+		}
+	}
+}
+
+const nanoPerUSD = 1e9
+
+func budget(limit spend.Limit) (b api.Budget) {
+	if limit.Tokens > 0 {
+		b.Tokens = &limit.Tokens
+	}
+	if limit.NanoUSD > 0 {
+		b.USD = new(float64(limit.NanoUSD) / nanoPerUSD)
+	}
+	return b
+}
+
 // spent gives a cost only where all of it is known. priced says that spending
 // nothing is known to cost nothing.
 func spent(a spend.Amount, priced bool) api.Spend {
-	const nanoPerUSD = 1e9
 	out := api.Spend{
 		Tokens: a.Tokens(), Input: a.Input, CacheRead: a.CacheRead, CacheWrite: a.CacheWrite, Output: a.Output,
-		Estimated: a.Estimated,
+		Estimated: a.Estimated, Subscription: a.Notional,
 	}
 	if !a.Unpriced && (a.Priced || priced) {
 		out.USD = new(float64(a.NanoUSD) / nanoPerUSD)

@@ -6,6 +6,7 @@ import (
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/org"
+	"github.com/agentrt/agentrt/runtime/internal/org/spend"
 	"github.com/agentrt/agentrt/runtime/internal/policy"
 	"github.com/agentrt/agentrt/runtime/internal/proc"
 	"github.com/agentrt/agentrt/runtime/internal/prompt"
@@ -15,8 +16,9 @@ import (
 )
 
 // Configure returns the settings of a role's session, apart from those that come
-// from the run's state and store. It is quick.
-func (t *Team) Configure(revision, id string, seat org.Seat) session.Config {
+// from the run's state and store. It is quick. sizes are the bytes that process
+// trees have been seen to take.
+func (t *Team) Configure(revision, id string, seat org.Seat, sizes map[string]int64) session.Config {
 	r := t.revision(revision)
 	role, access, limits := r.role(id), r.access[seat.Provider], r.File.Limits
 	place := r.place(role, seat, t.site.Goal)
@@ -24,7 +26,7 @@ func (t *Team) Configure(revision, id string, seat org.Seat) session.Config {
 		Module: r.Modules[access.Runner.Name], Pool: r.File.File + "\x00" + access.Name, Runner: access.Runner,
 		Open: hostabi.Open{
 			Runner: access.Runner.Name, Role: role.ID, Model: seat.Model, Effort: seat.Effort, BaseURL: access.Endpoint(),
-			MaxOutput: access.MaxOutput, ContextWindow: access.ContextWindow, Options: access.Options,
+			MaxOutput: seat.MaxOutput, ContextWindow: access.ContextWindow, Options: access.Options,
 			Tools: prompt.Tools(place), Workspace: t.site.Workspace, Private: t.site.Dir.Private(role.ID),
 			Body: prompt.Instructions(place),
 		},
@@ -33,16 +35,27 @@ func (t *Team) Configure(revision, id string, seat org.Seat) session.Config {
 		Env:    []string{"GIT_CEILING_DIRECTORIES=" + string(t.site.Dir)},
 		Policy: policy.New(role.Policy, t.site.Workspace), ServeTools: t.served.Serve,
 		Stall: limits.Stall, ToolStall: limits.ToolStall, Explain: access.Explain,
+		Memory: t.memory(role, access.Provider, sizes),
 	}
+	server := upstream(access.Provider)
 	if model := r.models[access.Script]; model != nil {
-		cfg.Open.BaseURL, cfg.Key = model.BaseURL(role.ID), rehearsal.Key
+		server = model.BaseURL(role.ID)
+		cfg.Open.BaseURL, cfg.Key = server, rehearsal.Key
+	}
+	if gated(access.Provider) {
+		cfg.Gateway = &session.Gateway{
+			Server: &t.gateway, Upstream: server,
+			Terms: func(model string) (*spend.Price, int) {
+				return price(access.Provider, model), outputCap(access.Provider, model)
+			},
+		}
 	}
 	cfg.Tools = func(ctx context.Context, notice func(string)) []tools.Tool {
 		var own []tools.Tool
 		if access.Runner.Kind == hostabi.KindAPI && !seat.Toolless {
 			own = tools.Workspace(tools.Options{
 				Dir: t.site.Workspace, Policy: cfg.Policy, Env: append(proc.Environ(), cfg.Env...),
-				ShellTimeout: limits.ToolStall, Lock: cfg.Lock,
+				ShellTimeout: limits.ToolStall, Lock: cfg.Lock, Expendable: cfg.Memory.Expendable,
 			})
 		}
 		for _, server := range role.MCP {

@@ -10,9 +10,11 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/org"
 	"github.com/agentrt/agentrt/runtime/internal/org/spend"
+	"github.com/agentrt/agentrt/runtime/internal/provider"
 )
 
-// defaultWindow is the context that is assumed for a provider that names none.
+// defaultWindow is the context that is assumed for a model that neither the file
+// nor the catalogue knows.
 // Where the real one is smaller, an overflow starts a fresh conversation.
 const defaultWindow = 128_000
 
@@ -21,13 +23,18 @@ func Spec(file *config.Org) org.Spec {
 	limits := file.Limits
 	spec := org.Spec{Name: file.Name, Written: file.Written, Limits: org.Limits{
 		MaxConcurrent: limits.MaxConcurrent, MaxCalls: limits.MaxCalls, MaxHops: limits.MaxHops,
-		MaxRespawns: limits.MaxRespawns, Drain: limits.Drain,
+		MaxRespawns: limits.MaxRespawns, Drain: limits.Drain, ParkAfter: file.Memory.ParkAfter,
+		Budget: spend.Limit(file.Budget), Daily: spend.Limit(file.Daily),
 	}}
 	digest := sha256.New()
 	fmt.Fprintf(digest, "%q", file.Written)
 	for _, r := range file.Roles {
 		fmt.Fprintf(digest, "%q", r.ID)
-		spec.Roles = append(spec.Roles, org.RoleSpec{ID: r.ID, Manager: r.ReportsTo, Seat: seat(r.Provider, r.Model, r.Effort)})
+		role := org.RoleSpec{ID: r.ID, Manager: r.ReportsTo, Seat: seat(r.Provider, r.Model, r.Effort), Budget: spend.Limit(r.Budget)}
+		if f := r.Fallback; f != nil {
+			role.Fallback = new(seat(f.Provider, f.Model, f.Effort))
+		}
+		spec.Roles = append(spec.Roles, role)
 	}
 	for _, p := range file.AllProviders() {
 		spec.Providers = append(spec.Providers, seat(p, p.Model, p.Effort))
@@ -39,18 +46,14 @@ func Spec(file *config.Org) org.Spec {
 func seat(p *config.Provider, model, effort string) org.Seat {
 	s := org.Seat{
 		Provider: p.Name, Runner: p.Runner.Name, Model: model, Effort: effort, Scripted: p.Script != "", MaxOutput: p.MaxOutput,
+		Price: price(p, model), Metering: Metering(p), Subscription: provider.OnLogin(p),
 		Memory: org.MemoryNone, Steers: p.Runner.Has(hostabi.FeatureSteer), Toolless: !p.Runner.Has(hostabi.FeatureTools),
 	}
 	switch {
 	case p.Runner.Kind == hostabi.KindAPI:
-		s.Memory, s.Window = org.MemoryHost, cmp.Or(p.ContextWindow, defaultWindow)
+		s.Memory, s.Window, s.MaxOutput = org.MemoryHost, cmp.Or(p.Facts(model).Window, defaultWindow), outputCap(p, model)
 	case p.Runner.Has(hostabi.FeatureResume):
 		s.Memory = org.MemoryProvider
-	}
-	if p.Price != nil {
-		s.Price = &spend.Price{
-			Input: p.Price.Input, Output: p.Price.Output, CacheRead: p.Price.CacheRead, CacheWrite: p.Price.CacheWrite,
-		}
 	}
 	return s
 }

@@ -9,7 +9,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/agentrt/agentrt/runtime/internal/admit"
 	"github.com/agentrt/agentrt/runtime/internal/config"
+	"github.com/agentrt/agentrt/runtime/internal/gateway"
 	"github.com/agentrt/agentrt/runtime/internal/home"
 	"github.com/agentrt/agentrt/runtime/internal/org"
 	"github.com/agentrt/agentrt/runtime/internal/prompt"
@@ -38,7 +40,9 @@ type Site struct {
 type Team struct {
 	site Site
 	// served gives roles' tools to their CLIs.
-	served toolserver.Server
+	served  toolserver.Server
+	gateway gateway.Server
+	pool    *admit.Pool
 
 	mu sync.Mutex
 	// revisions has each version of the org file that the run may be using. Sessions
@@ -68,8 +72,8 @@ type revision struct {
 func (r *revision) role(id string) *config.Role { return r.roles[strings.ToLower(id)] }
 
 // New returns a team that has yet to adopt a plan.
-func New(site Site) *Team {
-	return &Team{site: site, revisions: map[string]*revision{}, models: map[string]*rehearsal.Server{}}
+func New(site Site, pool *admit.Pool) *Team {
+	return &Team{site: site, pool: pool, revisions: map[string]*revision{}, models: map[string]*rehearsal.Server{}}
 }
 
 // Adopt makes the team ready for a version of the org file, and returns the spec
@@ -150,7 +154,7 @@ func (t *Team) Close() error {
 		closing.Go(c.Close)
 	}
 	closing.Wait()
-	errs := []error{t.served.Close()}
+	errs := []error{t.served.Close(), t.gateway.Close()}
 	for _, model := range t.models {
 		errs = append(errs, model.Close())
 	}

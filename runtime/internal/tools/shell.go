@@ -34,18 +34,30 @@ func (o Options) prepareShell(args shellArgs) (Call, error) {
 	return newCall(run, hostabi.Operation{Kind: hostabi.OpShell, Target: args.Command}), nil
 }
 
+type trackerKey struct{}
+
+// WithTracker has the shell tool pass each process tree that it starts to track.
+func WithTracker(ctx context.Context, track func(*proc.Process)) context.Context {
+	return context.WithValue(ctx, trackerKey{}, track)
+}
+
 // shell returns the output as an error if the command did not succeed.
 func (o Options) shell(ctx context.Context, command string) (string, error) {
 	path, args, err := proc.Shell(command)
 	if err != nil {
 		return "", err
 	}
-	p, err := proc.Start(proc.Spec{Path: path, Args: args, Env: o.Env, Dir: o.Dir, Lock: o.Lock, MergeStderr: true})
+	p, err := proc.Start(proc.Spec{
+		Path: path, Args: args, Env: o.Env, Dir: o.Dir, Lock: o.Lock, Expendable: o.Expendable, MergeStderr: true,
+	})
 	if err != nil {
 		return "", fmt.Errorf("the command did not run: %w", err)
 	}
 	defer p.Close()
 	p.Stdin.Close()
+	if track, ok := ctx.Value(trackerKey{}).(func(*proc.Process)); ok {
+		track(p)
+	}
 
 	if o.ShellTimeout > 0 {
 		var cancel context.CancelFunc
@@ -68,6 +80,8 @@ func (o Options) shell(ctx context.Context, command string) (string, error) {
 	switch {
 	case stopped && errors.Is(context.Cause(ctx), errTimeLimit):
 		return "", fmt.Errorf("%s[stopped after %s, the limit set by limits.tool_stall; run it in smaller steps, and nothing that never ends]", text, o.ShellTimeout)
+	case stopped && !errors.Is(context.Cause(ctx), ctx.Err()):
+		return "", fmt.Errorf("%s[%w]", text, context.Cause(ctx))
 	case stopped:
 		return "", fmt.Errorf("%s[stopped: the call was cancelled]", text)
 	case readErr != nil:

@@ -52,6 +52,8 @@ type Options struct {
 	ShellTimeout time.Duration
 	// Lock is the [proc.Spec.Lock] of shell commands.
 	Lock string
+	// Expendable is their [proc.Spec.Expendable].
+	Expendable int
 }
 
 // Workspace returns the tools that the policy lets a role use at all. Their

@@ -1,0 +1,113 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/gateway"
+	"github.com/agentrt/agentrt/runtime/internal/org"
+	"github.com/agentrt/agentrt/runtime/internal/org/spend"
+)
+
+// Gateway is how a CLI's calls are sent through the metering gateway.
+type Gateway struct {
+	Server *gateway.Server
+	// Upstream is the base URL of the provider's server.
+	Upstream string
+	// Terms gives the price of the model that a call names, or nil, and the cap for
+	// a call that has none.
+	Terms func(model string) (price *spend.Price, maxOutput int)
+}
+
+// A gate is a session's side of the gateway. While there is one, its figures stand
+// in place of the CLI's own reports, so no call counts twice.
+type gate struct {
+	s *Session
+	// token is what the CLI is given for a key.
+	token string
+	stop  func()
+
+	// The rest belongs to the session's goroutine. waiting has the calls that the
+	// core has yet to grant, by ask.
+	waiting map[int]chan hostabi.Granted
+	// retryAfter is the wait that the server last asked for, which few CLIs pass on.
+	retryAfter time.Duration
+}
+
+func (s *Session) openGate(opened *hostabi.Open) (err error) {
+	cfg := s.cfg.Gateway
+	if cfg == nil {
+		return nil
+	}
+	g := &gate{s: s, waiting: map[int]chan hostabi.Granted{}}
+	upstream := gateway.Upstream{BaseURL: cfg.Upstream, Key: s.cfg.Key, Wires: s.cfg.Runner.Wires}
+	if opened.BaseURL, g.token, g.stop, err = cfg.Server.Serve(upstream, g); err == nil {
+		s.gate, opened.HasKey = g, true
+	}
+	return err
+}
+
+// Reserve is called by the gateway.
+func (g *gate) Reserve(ctx context.Context, c gateway.Call) (id, maxOutput int, err error) {
+	s, granted := g.s, make(chan hostabi.Granted, 1)
+	price, maxOutput := s.cfg.Gateway.Terms(c.Model)
+	maxOutput = cmp.Or(c.MaxOutput, maxOutput)
+	maxOutput = max(min(maxOutput, cmp.Or(s.cfg.Open.MaxOutput, maxOutput)), c.MinOutput)
+	call := org.Call{Bytes: c.Bytes, Input: c.Input, MaxOutput: maxOutput, MinOutput: c.MinOutput, Price: price}
+	s.inbox.post(func() {
+		if s.phase < closing {
+			call.Ask = s.newHostID()
+			g.waiting[call.Ask] = granted
+			s.submit(org.Gated{Origin: s.cfg.Origin, Call: call})
+		}
+	})
+	// A call that is refused gets no answer: the core ends its turn or its session.
+	select {
+	case grant := <-granted:
+		return grant.Call, grant.MaxOutput, nil
+	case <-ctx.Done():
+		s.inbox.post(func() { g.giveUp(call.Ask, granted) })
+		return 0, 0, ctx.Err()
+	}
+}
+
+func (g *gate) giveUp(ask int, granted chan hostabi.Granted) {
+	select {
+	case grant := <-granted:
+		g.settle(gateway.Settlement{Usage: hostabi.Usage{Call: grant.Call}})
+	default:
+		delete(g.waiting, ask)
+		g.s.report(hostabi.Withdraw{Ask: ask})
+	}
+	g.s.watchdog.feed()
+}
+
+// grant reports whether the call was one of the gate's, and is still wanted.
+func (g *gate) grant(e hostabi.Granted) bool {
+	if g == nil || g.waiting[e.Ask] == nil {
+		return false
+	}
+	g.waiting[e.Ask] <- e
+	delete(g.waiting, e.Ask)
+	return true
+}
+
+func (g *gate) waits() bool { return g != nil && len(g.waiting) > 0 }
+
+// Settle is called by the gateway. What the CLI makes of the reply reaches the
+// session after this.
+func (g *gate) Settle(settled gateway.Settlement) { g.s.inbox.post(func() { g.settle(settled) }) }
+
+func (g *gate) settle(settled gateway.Settlement) {
+	s := g.s
+	delete(s.meter.calls, settled.Call)
+	s.report(settled.Usage)
+	if g.retryAfter = settled.RetryAfter; settled.Output > 0 {
+		s.progress()
+	}
+	if settled.Unreachable != nil {
+		s.fail(hostabi.Fail{Class: hostabi.FailUnreachable, Message: settled.Unreachable.Error()})
+	}
+}

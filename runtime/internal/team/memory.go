@@ -1,0 +1,43 @@
+package team
+
+import (
+	"cmp"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/admit"
+	"github.com/agentrt/agentrt/runtime/internal/config"
+	"github.com/agentrt/agentrt/runtime/internal/proc"
+	"github.com/agentrt/agentrt/runtime/internal/session"
+)
+
+// What is expected of trees that were never measured, where the file does not say.
+const (
+	guessCLI     = 320 << 20
+	guessCommand = 256 << 20
+)
+
+// Limits returns an org's bounds on memory.
+func Limits(file *config.Org) admit.Limits {
+	return admit.Limits{Reserve: file.Memory.Reserve, ReservePercent: file.Memory.ReservePercent, Limit: file.Memory.Limit}
+}
+
+func (t *Team) memory(role *config.Role, p *config.Provider, sizes map[string]int64) session.Memory {
+	m := session.Memory{Pool: t.pool, SizeKey: p.Name, Expendable: proc.ExpendableWorker}
+	// A role with a figure of its own is not like its provider's others.
+	if role.Memory.Expect > 0 {
+		m.SizeKey += "/" + role.ID
+	}
+	if role.ReportsTo == "" {
+		m.Expendable = proc.ExpendableLead
+	}
+	learnt := sizes[m.SizeKey] + sizes[m.SizeKey]/10
+	expect := cmp.Or(learnt, role.Memory.Expect, guessCLI)
+	if p.Runner.Kind == hostabi.KindAPI {
+		// A hundred small commands say nothing of the build that comes next.
+		expect = max(learnt, cmp.Or(role.Memory.Expect, guessCommand))
+	}
+	m.Request = admit.Request{
+		Role: role.ID, Expect: expect, Guess: expect != role.Memory.Expect, Limit: role.Memory.Limit, Lead: role.ReportsTo == "",
+	}
+	return m
+}
