@@ -105,8 +105,11 @@ func (q *queue) line() []*claim {
 // was one. A waiter that lacks memory holds up all who want the same memory: its
 // own pool if it is short against the limit, and everyone otherwise.
 func (q *queue) admitNext() bool {
+	line := q.line()
+	if len(line) == 0 {
+		return false
+	}
 	var (
-		line      = q.line()
 		books     = q.books()
 		heads     = make(map[*account]*claim) // the first to be short against each limit
 		head      *claim                      // the first to be short of shared memory

@@ -90,10 +90,14 @@ func (r room) reason(need int64) string {
 
 // size settles what each waiter needs, and refuses those that can never fit.
 func (q *queue) size() {
+	line := q.line()
+	if len(line) == 0 {
+		return
+	}
 	b := q.books()
 	// The host and other programs would stay even if every lease ended.
 	attainable := max(min(free(q.reading.Machine), free(q.reading.Cgroup))+b.used, leastGuess)
-	for _, c := range q.line() {
+	for _, c := range line {
 		bound, most := q.ceiling(c.account)
 		c.need = c.Expect
 		if c.Guess {

@@ -31,7 +31,7 @@ func (q *queue) squeeze(c *claim, left int64) {
 // else can progress, and reports whether it did. Nobody starves by it, since
 // those passed had nothing to wait for.
 func (q *queue) useReserve(line []*claim) bool {
-	if len(line) == 0 || !q.stalled(anyone) {
+	if !q.stalled(anyone) {
 		return false
 	}
 	books := q.books()

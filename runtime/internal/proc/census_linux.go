@@ -32,11 +32,12 @@ type census struct {
 	rows     map[int]member
 	children map[int][]int
 	begun    time.Time
+	keeper   usage // keepers are alike, so each look measures one
 	buffer   [4096]byte
 }
 
 func (c *census) take(trees []*Process) error {
-	c.children = make(map[int][]int, len(c.children))
+	c.children, c.keeper = make(map[int][]int, len(trees)), usage{}
 	if len(trees) > fewTrees || !listsChildren() {
 		return c.listAll()
 	}
@@ -92,7 +93,10 @@ func (c *census) listAll() error {
 
 func (c *census) size(p *Process) int64 {
 	keeper := p.keeper.Process.Pid
-	return c.branch(keeper, c.usage(keeper), false)
+	if c.keeper == (usage{}) {
+		c.keeper = c.usage(keeper)
+	}
+	return c.branch(keeper, c.keeper, false)
 }
 
 // branch sums a process and its descendants. One that shares pages with its
