@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/agentrt/agentrt/runtime/api"
 	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/provider"
 	"github.com/agentrt/agentrt/runtime/internal/rehearsal"
@@ -57,6 +58,22 @@ func (o *Org) Name() string { return o.plan.File.Name }
 // Goal is the file's goal, which may be empty. A run keeps the one it began with.
 func (o *Org) Goal() string { return cleanGoal(o.plan.File.Goal) }
 
+// Budgets returns the limits of each run, and of all runs in a day. They include the
+// default where the file names none.
+func (o *Org) Budgets() (run, daily api.Budget) {
+	return publishBudget(o.plan.File.Budget), publishBudget(o.plan.File.Daily)
+}
+
+func publishBudget(b config.Budget) (out api.Budget) {
+	if b.Tokens > 0 {
+		out.Tokens = &b.Tokens
+	}
+	if b.NanoUSD > 0 {
+		out.USD = new(float64(b.NanoUSD) / 1e9)
+	}
+	return out
+}
+
 // Warnings are about what is valid but may not do what its author expects.
 func (o *Org) Warnings() []Problem { return publish(o.plan.File.Warnings) }
 
@@ -88,6 +105,8 @@ type Role struct {
 	// Metering is "reserved" where no budget can be passed, "reported" where a CLI is
 	// stopped once it says that one has been, or "unmetered".
 	Metering string `json:"metering"`
+	// Budget is its own, within the run's.
+	Budget api.Budget `json:"budget"`
 }
 
 // Roles returns the org's roles, with the lead first.
@@ -102,6 +121,7 @@ func (o *Org) Roles() []Role {
 		roles = append(roles, Role{
 			ID: r.ID, ReportsTo: r.ReportsTo, Provider: a.Name, Runner: a.Runner.Name, Model: r.Model,
 			Billing: string(a.Billing), KeyEnv: a.KeyEnv, Metering: string(team.Metering(r.Provider)),
+			Budget: publishBudget(r.Budget),
 		})
 	}
 	return roles

@@ -2,10 +2,12 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -18,6 +20,8 @@ import (
 type logsOptions struct {
 	follow, asJSON bool
 	role, run      string
+	// provider is the one that the role was last started on.
+	provider string
 }
 
 func logsCommand() *cobra.Command {
@@ -43,7 +47,7 @@ func logsCommand() *cobra.Command {
 	return cmd
 }
 
-func (o logsOptions) logs(ctx context.Context, console *runtime.Console, file view.File) error {
+func (o *logsOptions) logs(ctx context.Context, console *runtime.Console, file view.File) error {
 	status, err := console.Replay(ctx, o.run, 0)
 	if err != nil {
 		return err
@@ -51,6 +55,9 @@ func (o logsOptions) logs(ctx context.Context, console *runtime.Console, file vi
 	roles := roleIDs(status)
 	if o.role != "" && !slices.ContainsFunc(roles, o.isRole) {
 		return fmt.Errorf("run %s has no role %q\n  choose from: %s", status.Run, o.role, strings.Join(roles, ", "))
+	}
+	if o.follow && o.role != "" && (status.State == api.Running || status.Held) {
+		defer watch(ctx, console, o.role)()
 	}
 	fmt.Fprint(os.Stderr, view.Scripted(status))
 	status.Tasks = nil // the story hears of each as it is created
@@ -66,7 +73,24 @@ func (o logsOptions) logs(ctx context.Context, console *runtime.Console, file vi
 	return nil
 }
 
-func (o logsOptions) print(story *view.Story, event api.Event) error {
+// watch has a role parked last, until stop is called.
+func watch(ctx context.Context, console *runtime.Console, role string) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var watching sync.WaitGroup
+	watching.Go(func() {
+		// Any error but a refusal says that the run has gone, which its events show.
+		err := console.Watch(ctx, role)
+		if _, refused := errors.AsType[*api.Error](err); refused {
+			fmt.Fprint(os.Stderr, "warning: the role may be parked although you watch it: "+view.Error(err))
+		}
+	})
+	return func() {
+		cancel()
+		watching.Wait()
+	}
+}
+
+func (o *logsOptions) print(story *view.Story, event api.Event) error {
 	wanted, err := o.wants(event)
 	switch {
 	case err != nil, o.asJSON && !wanted:
@@ -82,16 +106,25 @@ func (o logsOptions) print(story *view.Story, event api.Event) error {
 	return printText(lines)
 }
 
-func (o logsOptions) wants(event api.Event) (bool, error) {
-	if o.role == "" || o.isRole(event.Role) {
+// wants must hear every event, to know whose pauses hold the role up.
+func (o *logsOptions) wants(event api.Event) (bool, error) {
+	if o.role == "" {
 		return true, nil
 	}
-	var given struct{ To, Assignee string }
-	err := event.Decode(&given)
-	return o.isRole(given.To) || o.isRole(given.Assignee), err
+	var named struct{ To, Assignee, Provider string }
+	err := event.Decode(&named)
+	switch event.Type {
+	case "agent.started":
+		if o.isRole(event.Role) {
+			o.provider = named.Provider
+		}
+	case "provider.paused", "provider.resumed":
+		return named.Provider == o.provider, err
+	}
+	return o.isRole(event.Role) || o.isRole(named.To) || o.isRole(named.Assignee), err
 }
 
-func (o logsOptions) isRole(id string) bool { return strings.EqualFold(id, o.role) }
+func (o *logsOptions) isRole(id string) bool { return strings.EqualFold(id, o.role) }
 
 func roleIDs(status api.Status) []string {
 	ids := make([]string, len(status.Roles))

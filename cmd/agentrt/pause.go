@@ -13,7 +13,8 @@ func pauseCommand() *cobra.Command {
 		Use:   "pause",
 		Short: "Hold back new turns, and keep the run's process",
 		Long: "Hold back new turns, and keep the run's process. Turns that are running go on.\n" +
-			"The pause lasts until pause --off, or run.",
+			"The pause lasts until pause --off, or run.\n" +
+			"pause --off also ends the pauses of providers before their reset time.",
 		Args: takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			order := api.Hold
@@ -36,6 +37,6 @@ func pauseCommand() *cobra.Command {
 		},
 	}
 	fileFlag(cmd)
-	cmd.Flags().BoolVar(&off, "off", false, "let new turns begin again")
+	cmd.Flags().BoolVar(&off, "off", false, "let new turns begin again, also on paused providers")
 	return cmd
 }

@@ -14,7 +14,7 @@ func statusCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "status",
-		Short: "Show the latest run: its roles, tasks and spend",
+		Short: "Show the latest run: its roles, tasks, spend and memory",
 		Args:  takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return withLatestRun(cmd, func(run latestRun) error {

@@ -11,13 +11,14 @@ import (
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/tty"
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/view"
 	"github.com/agentrt/agentrt/runtime"
+	"github.com/agentrt/agentrt/runtime/api"
 )
 
 func validateCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "validate [FILE...]",
-		Short: "Check org files, and show who would run on what",
+		Short: "Check org files, and show who would run on what, within which budget",
 		Long: "Check org files and their scripts, and report every mistake at once.\n" +
 			"A key or program that this machine lacks is only a warning.",
 		ValidArgsFunction: completeFiles,
@@ -32,12 +33,14 @@ func validateCommand() *cobra.Command {
 
 // A verdict is what validate finds in one file.
 type verdict struct {
-	File     view.File         `json:"file"`
-	Valid    bool              `json:"valid"`
-	Org      string            `json:"org,omitempty"`
-	Errors   []runtime.Problem `json:"errors"`
-	Warnings []runtime.Problem `json:"warnings"`
-	Roles    []runtime.Role    `json:"roles"`
+	File        view.File         `json:"file"`
+	Valid       bool              `json:"valid"`
+	Org         string            `json:"org,omitempty"`
+	Errors      []runtime.Problem `json:"errors"`
+	Warnings    []runtime.Problem `json:"warnings"`
+	Roles       []runtime.Role    `json:"roles"`
+	Budget      *api.Budget       `json:"budget,omitempty"`
+	DailyBudget *api.Budget       `json:"daily_budget,omitempty"`
 }
 
 func validate(ctx context.Context, files []view.File, asJSON bool) error {
@@ -57,6 +60,8 @@ func validate(ctx context.Context, files []view.File, asJSON bool) error {
 			return err
 		default:
 			v.Valid, v.Org, v.Roles = true, org.Name(), org.Roles()
+			run, daily := org.Budgets()
+			v.Budget, v.DailyBudget = &run, &daily
 			v.Warnings = append(append(v.Warnings, org.Warnings()...), org.Missing()...)
 		}
 		if err := v.print(org, asJSON); err != nil {

@@ -15,11 +15,15 @@ var waits = map[string]string{
 	"restore":     "waiting to be restored",
 	"replacement": "being replaced",
 	"pause":       "held by the pause",
+	"budget":      "waiting for other calls to free the budget",
 }
 
 func stateOf(r api.Role) string {
-	if r.WaitingFor == "" {
+	switch r.WaitingFor {
+	case "":
 		return r.State
+	case "provider":
+		return "waiting for provider " + r.Provider
 	}
 	return cmp.Or(waits[r.WaitingFor], "waiting for "+r.WaitingFor)
 }
@@ -46,6 +50,9 @@ func activity(r api.Role, now time.Time) string {
 	doing := stateOf(r)
 	if r.WaitingFor == "retry" {
 		doing = "tries again " + retry(now, r.Until)
+	}
+	if r.Place > 0 {
+		doing += fmt.Sprintf(" (place %d)", r.Place)
 	}
 	if r.Task != "" {
 		doing += ", on " + r.Task

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strconv"
 	"time"
-
-	"github.com/agentrt/agentrt/runtime/api"
 )
 
 // count writes a number with its thousands apart.
@@ -24,39 +22,36 @@ func plural(n int, noun string) string {
 	return count(int64(n)) + " " + noun + "s"
 }
 
-// about marks a figure that is partly an estimate.
-func about(s api.Spend) string {
-	if s.Estimated {
-		return "~"
-	}
-	return ""
-}
-
-func tokens(s api.Spend) string { return about(s) + count(s.Tokens) + " tokens" }
-
-// dollars is empty when the price is unknown.
-func dollars(s api.Spend) string {
+// round writes a limit as an org file would, where that loses nothing.
+func round(n int64) string {
 	switch {
-	case s.USD == nil:
-		return ""
-	case *s.USD > 0 && *s.USD < 0.0001:
-		return "<$0.0001"
-	case *s.USD > 0 && *s.USD < 0.1:
-		return fmt.Sprintf("%s$%.4f", about(s), *s.USD)
+	case n%1e6 == 0:
+		return count(n/1e6) + "M"
+	case n%1e3 == 0 && n < 1e6:
+		return count(n/1e3) + "k"
 	}
-	return fmt.Sprintf("%s$%.2f", about(s), *s.USD)
+	return count(n)
 }
 
-// cost is a run's spend in a few words.
-func cost(s api.Status) string {
-	switch usd := dollars(s.Spend); {
-	case allScripted(s):
-		return join(", ", tokens(s.Spend), usd, "scripted")
-	case usd == "":
-		return tokens(s.Spend) + ", price unknown"
-	default:
-		return tokens(s.Spend) + ", " + usd
+func money(usd float64) string {
+	switch {
+	case usd > 0 && usd < 0.0001:
+		return "<$0.0001"
+	case usd > 0 && usd < 0.1:
+		return fmt.Sprintf("$%.4f", usd)
 	}
+	return fmt.Sprintf("$%.2f", usd)
+}
+
+// size is empty for no memory at all.
+func size(bytes int64) string {
+	switch {
+	case bytes <= 0:
+		return ""
+	case bytes >= 10<<30:
+		return fmt.Sprintf("%.1f GiB", float64(bytes)/(1<<30))
+	}
+	return fmt.Sprintf("%d MiB", max(bytes>>20, 1))
 }
 
 func span(d time.Duration) string {
@@ -64,6 +59,14 @@ func span(d time.Duration) string {
 		return d.Round(100 * time.Millisecond).String()
 	}
 	return d.Round(time.Second).String()
+}
+
+// clock leaves out the date of a time that is on the same day as now.
+func clock(now, at time.Time) string {
+	if now.Local().Format(time.DateOnly) == at.Local().Format(time.DateOnly) {
+		return at.Local().Format(time.TimeOnly)
+	}
+	return at.Local().Format(time.DateTime)
 }
 
 // retry says when something that failed is tried again, as seen from now.

@@ -18,7 +18,7 @@ func Runs(style tty.Style, runs []api.Summary) string {
 	}
 	rows := [][]string{{"run", "state", "started", "lasted", "events", "spent", "goal"}}
 	for _, r := range runs {
-		spent := join(", ", tokens(r.Spend), dollars(r.Spend))
+		spent := join(", ", tokens(r.Spend, api.Budget{}), dollars(r.Spend, api.Budget{}))
 		if r.Scripted {
 			spent += ", scripted"
 		}
@@ -42,7 +42,8 @@ func Runs(style tty.Style, runs []api.Summary) string {
 func Replay(style tty.Style, file File, s api.Status) string {
 	p := &page{Style: style}
 	p.line("%s as it was after event %d, at %s", p.Paint(tty.Warning, "replay of the past:"), s.Seq, s.Updated.Local().Format(time.DateTime))
-	s.Hint = ""
+	s.Hint, s.URL = "", ""
+	s.DailyBudget = api.Budget{} // the day's spend is today's, and not that day's
 	p.standing(file, s, s.Updated)
 	p.field("model", scripted(s))
 	p.literal("events", file.Command("logs", "--run", s.Run))

@@ -28,6 +28,7 @@ func Valid(style tty.Style, file File, org *runtime.Org) string {
 	roles := org.Roles()
 	p.line("%s %s: org %s has %s", safe.Line(string(file)), p.Paint(tty.Good, "is valid"), safe.Line(org.Name()), plural(len(roles), "role"))
 	p.seats(roles)
+	p.budgets(org)
 	return p.String()
 }
 
@@ -44,10 +45,14 @@ func Opening(style tty.Style, file File, org *runtime.Org, s api.Status, resumed
 		p.field("note", "the file has another goal; to give up this run for that one: "+file.Command("run", "--fresh"))
 	}
 	p.seats(org.Roles())
+	p.budgets(org)
 	p.literal("workspace", safe.Line(s.Workspace))
 	if resumed {
-		p.field("spent", cost(s))
+		p.spend(s, spenders(s)...)
+	} else {
+		p.today(s)
 	}
+	p.shortages(file, s, s.Updated)
 	p.line("")
 	return p.String()
 }
@@ -60,28 +65,32 @@ func Joining(style tty.Style, file File, s api.Status) string {
 	p.field("note", "it goes on in its own process, and Ctrl-C here stops it")
 	p.field("", "an edited org file applies only after: "+safe.Line(file.Command("reload")))
 	p.literal("workspace", safe.Line(s.Workspace))
-	p.field("spent", cost(s))
+	p.spend(s, spenders(s)...)
 	p.line("")
 	return p.String()
 }
 
-// seats shows each role's runner, model and billing mode. Roles that are alike
-// share a row.
+// seats shows each role's runner, model and billing mode.
 func (p *page) seats(roles []runtime.Role) {
-	var seats []string
+	p.alike("roles", roles, func(r runtime.Role) string { return join(", ", "runner "+r.Runner, model(r.Model), billing(r)) })
+}
+
+// alike writes a row for each thing that there is to say, with the roles of which it is true.
+func (p *page) alike(name string, roles []runtime.Role, say func(runtime.Role) string) {
+	var texts []string
 	holders := map[string][]string{}
 	for _, r := range roles {
-		row := safe.Line(join(", ", "runner "+r.Runner, model(r.Model), billing(r)))
-		if !slices.Contains(seats, row) {
-			seats = append(seats, row)
+		text := safe.Line(say(r))
+		if text != "" && !slices.Contains(texts, text) {
+			texts = append(texts, text)
 		}
-		holders[row] = append(holders[row], r.ID)
+		holders[text] = append(holders[text], r.ID)
 	}
 	var rows [][]string
-	for _, seat := range seats {
-		rows = append(rows, []string{list(holders[seat]), seat})
+	for _, text := range texts {
+		rows = append(rows, []string{list(holders[text]), text})
 	}
-	p.table("roles", rows)
+	p.table(name, rows)
 }
 
 func seat(provider, modelName string) string { return "provider " + provider + ", " + model(modelName) }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/safe"
@@ -36,10 +37,14 @@ func Held(file File, s api.Status) string {
 
 // Released says that a run goes on, given how it stood before.
 func Released(before api.Status) string {
-	if !before.Held {
-		return "the run was not paused\n"
+	text := ""
+	if before.Held {
+		text = "resumed: new turns may begin\n"
 	}
-	return "resumed: new turns may begin\n"
+	for _, pause := range before.Pauses {
+		text += "ended the pause of provider " + safe.Line(pause.Provider) + ": its roles call it again\n"
+	}
+	return cmp.Or(text, "the run was not paused\n")
 }
 
 // Respawned says that a role has its new agent.

@@ -38,6 +38,12 @@ type Story struct {
 	turns map[string]*turn
 	// removed has the roles that the org file has lost, in lower case.
 	removed map[string]bool
+	// pauses has the reset time last told of each provider that is paused.
+	pauses map[string]time.Time
+	// waited has the roles that were told to wait for the budget, and hungry since when
+	// each has waited for memory.
+	waited map[string]bool
+	hungry map[string]time.Time
 	// stop is the reason for which the run is stopping or has paused.
 	stop string
 }
@@ -61,7 +67,11 @@ type turn struct {
 // NewStory begins a story. The status names the roles, and the tasks that were
 // created before the first event told.
 func NewStory(file File, s api.Status, detail Detail) *Story {
-	story := &Story{file: file, workspace: s.Workspace, detail: detail, tasks: map[string]*api.Task{}, turns: map[string]*turn{}, removed: map[string]bool{}}
+	story := &Story{
+		file: file, workspace: s.Workspace, detail: detail,
+		tasks: map[string]*api.Task{}, turns: map[string]*turn{}, removed: map[string]bool{},
+		pauses: map[string]time.Time{}, waited: map[string]bool{}, hungry: map[string]time.Time{},
+	}
 	for _, r := range s.Roles {
 		story.makeRoom(r.ID)
 	}
@@ -133,9 +143,9 @@ func (s *Story) Aside(style tty.Style, verb, text string) string {
 
 func (s *Story) write(style tty.Style, at time.Time, e entry) string {
 	p := &page{Style: style}
-	clock, role, verb := at.Local().Format(time.TimeOnly)+"  ", pad(safe.Line(e.role), int(s.roleWidth.Load())+2), pad(e.verb, verbWidth)
-	head := p.Paint(tty.Faint, clock) + p.Paint(tty.Name, role) + p.Paint(e.tone, verb)
-	indent := safe.Width(clock + role + verb)
+	when, role, verb := at.Local().Format(time.TimeOnly)+"  ", pad(safe.Line(e.role), int(s.roleWidth.Load())+2), pad(e.verb, verbWidth)
+	head := p.Paint(tty.Faint, when) + p.Paint(tty.Name, role) + p.Paint(e.tone, verb)
+	indent := safe.Width(when + role + verb)
 	switch {
 	case e.whole:
 		p.hang(head, indent, safe.Lines(strings.TrimSpace(e.text)))

@@ -81,3 +81,19 @@ func TestOnlyAHintGetsTheFilesName(t *testing.T) {
 	check(t, File("team.toml").Error(errors.New(step+"\n  "+step)), step+"\n  "+step+" -f team.toml\n")
 	check(t, File(DefaultFile).Hint(step), step)
 }
+
+func TestOnlyWaitsThatMatterAreTold(t *testing.T) {
+	check(t, told(t,
+		event{"type": "agent.waiting", "for": "memory", "reason": staggered, "time": "2030-01-01T10:00:00Z"},
+		event{"type": "agent.admitted", "time": "2030-01-01T10:00:00.2Z"},
+		event{"type": "memory.pressure", "on": true},
+		event{"type": "agent.waiting", "for": "memory", "reason": "needs 400 MiB, 120 MiB free", "time": "2030-01-01T10:01:00Z"},
+		event{"type": "agent.admitted", "time": "2030-01-01T10:01:20Z"},
+		event{"type": "call.waiting"},
+		event{"type": "call.waiting"},
+	), `lead memory is short, so fewer agents work at once and idle ones are parked
+lead waits for memory: needs 400 MiB, 120 MiB free
+lead waited 20s for memory
+lead waits for other calls to end: what is left of the budget cannot cover them all at once
+`)
+}

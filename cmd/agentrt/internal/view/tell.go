@@ -16,10 +16,10 @@ type facts struct {
 // fields are those that any told event has. docs/events.md says which has which.
 type fields struct {
 	ID, Task, Title, Assignee, To, Subject, Tool, For, By, From, Stage string
-	Text, Reason, Hint, Goal, Model, Provider, Rule                    string
+	Text, Reason, Hint, Goal, Model, Provider, Rule, Scope, Class      string
 	State                                                              api.RunState
 	Deps, Roles, Cut                                                   []string
-	Approved, Withdrawn, Error, Pauses, Quiet                          bool
+	Approved, Withdrawn, Error, Pauses, Quiet, Fallback, On            bool
 	Count, Calls, Hops                                                 int
 	Until, Deadline                                                    time.Time
 	Changes                                                            []api.Change
@@ -59,6 +59,15 @@ var tellers = map[string]teller{
 	"conversation.reset":   (*Story).conversationReset,
 	"turn.interrupted":     (*Story).turnInterrupted,
 	"turn.ended":           (*Story).turnEnded,
+
+	"budget.warning":   (*Story).budgetWarning,
+	"budget.exhausted": (*Story).budgetExhausted,
+	"call.waiting":     (*Story).callWaiting,
+	"provider.paused":  (*Story).providerPaused,
+	"provider.resumed": (*Story).providerResumed,
+	"agent.moved":      (*Story).agentMoved,
+	"agent.admitted":   (*Story).agentAdmitted,
+	"memory.pressure":  (*Story).memoryPressure,
 
 	"message.sent":    (*Story).messageSent,
 	"chain.cut":       (*Story).chainCut,

@@ -20,9 +20,12 @@ func (s *Story) agentStarted(f facts) entry {
 	return entry{tone: tty.Faint, verb: "begins", text: "on " + seat(f.Provider, f.Model)}
 }
 
-func (*Story) agentWaiting(f facts) entry {
-	if f.For == "slot" {
-		return entry{tone: tty.Faint, verb: "waits", text: "for a slot: limits.max_concurrent agents are at work"}
+func (s *Story) agentWaiting(f facts) entry {
+	switch f.For {
+	case "slot":
+		return entry{tone: tty.Faint, verb: "waits", text: "for a slot: as many agents are at work as may be (limits.max_concurrent)"}
+	case "memory":
+		return s.memoryAwaited(f)
 	}
 	return entry{tone: tty.Faint, verb: "waits", text: "for " + f.For}
 }
@@ -37,6 +40,8 @@ func (s *Story) agentFailed(f facts) entry {
 	switch {
 	case f.Pauses && (s.stop == "" || strings.Contains(s.stop, f.Reason)):
 		return entry{} // it is the reason of the pause, and told as that
+	case !f.Until.IsZero() && (f.Class == "rate_limit" || f.Class == "quota"):
+		return entry{} // it is told as its provider's pause
 	case !f.Until.IsZero():
 		e.tone, e.text = tty.Warning, "and tries again "+retry(f.Time, f.Until)+": "+e.text
 	}

@@ -23,6 +23,8 @@ func (s *Story) runResumed(f facts) entry {
 		e.text = "the run had stopped because " + s.stop + "; " + e.text
 	}
 	s.stop = ""
+	clear(s.waited)
+	clear(s.hungry)
 	return e
 }
 
