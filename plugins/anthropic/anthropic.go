@@ -58,6 +58,7 @@ func format(open hostabi.Open) endpoint.Format {
 			}
 			return message("user", result)
 		},
+		Bridge:    message("assistant", textBlock(endpoint.BridgeText)),
 		NewReader: func() endpoint.Reader { return &reader{byIndex: map[int64]*block{}} },
 	}
 }

@@ -86,7 +86,7 @@ func TestAReplyIsStoredAsTheVendorsClientWouldSendItBack(t *testing.T) {
 	}
 	s := prompted(t, hostabi.Open{})
 	s.Grant(0)
-	entry := sdktest.One[hostabi.Append](t, s.Stream(events(thinksSpeaksAndCalls)))
+	entry := sdktest.One[hostabi.Append](t, ending(s, thinksSpeaksAndCalls))
 	if want := value(t, message.ToParam()); !reflect.DeepEqual(value(t, json.RawMessage(entry.Body)), want) {
 		t.Errorf("stored %s, want %v", entry.Body, want)
 	}

@@ -23,6 +23,9 @@ type reader struct {
 	usage      hostabi.Usage
 	// counted says that usage is final, and not just what the stream began with.
 	counted bool
+	// sawInput tells an input of 0 from one that was not given.
+	sawInput bool
+	ended    bool
 }
 
 // A block is one of a message's content blocks: how it started, and what deltas
@@ -51,10 +54,14 @@ func (r *reader) Event(event gjson.Result) (text string, size int) {
 		r.stopReason = cmp.Or(event.Get("delta.stop_reason").Str, r.stopReason)
 		r.counted = r.count(event.Get("usage")) || r.counted
 	case "message_stop":
-		r.stopReason = cmp.Or(r.stopReason, "end_turn")
+		r.stopReason, r.ended = cmp.Or(r.stopReason, "end_turn"), true
+	case "error":
+		r.ended = true
 	}
 	return "", 0
 }
+
+func (r *reader) Ended() bool { return r.ended }
 
 func (r *reader) Whole(message gjson.Result) {
 	for _, b := range message.Get("content").Array() {
@@ -94,7 +101,8 @@ func (b *block) add(delta gjson.Result) (text string, size int) {
 // reports whether the output was among them.
 func (r *reader) count(usage gjson.Result) bool {
 	u := &r.usage
-	u.Input = cmp.Or(usage.Get("input_tokens").Int(), u.Input)
+	input := usage.Get("input_tokens")
+	u.Input, r.sawInput = cmp.Or(input.Int(), u.Input), r.sawInput || input.Type == gjson.Number
 	u.CacheRead = cmp.Or(usage.Get("cache_read_input_tokens").Int(), u.CacheRead)
 	u.CacheWrite = cmp.Or(usage.Get("cache_creation_input_tokens").Int(), u.CacheWrite)
 	output := usage.Get("output_tokens")
@@ -103,10 +111,8 @@ func (r *reader) count(usage gjson.Result) bool {
 }
 
 func (r *reader) Reply() endpoint.Reply {
-	reply := endpoint.Reply{Stop: r.stop()}
-	if r.counted {
-		reply.Usage = r.usage
-	}
+	reply := endpoint.Reply{Stop: r.stop(), Usage: r.usage}
+	reply.Usage.Unknown = !r.counted || !r.sawInput
 	var text strings.Builder
 	for _, b := range r.blocks {
 		switch b.kind {

@@ -1,6 +1,7 @@
 package anthropic_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,7 +40,7 @@ const (
 		usage {"call":1,"input":10,"cache_read":60,"cache_write":30,"output":7}
 		context_fill {"used":107}`
 	unknown = `
-		usage {"call":1,"unknown":true}`
+		usage {"call":1,"input":10,"cache_read":60,"cache_write":30,"output":1,"unknown":true}`
 	saidHi = `
 		append {"kind":"reply"} {"content":[{"text":"Hi","type":"text"}],"role":"assistant"}
 		text Hi`
@@ -64,6 +65,8 @@ var variations = []struct{ name, stream, want string }{
 		append {"kind":"reply","tool_calls":["a"]} {"content":[{"id":"a","input":{},"name":"read","type":"tool_use"}],"role":"assistant"}
 		ask_tool {"id":3,"name":"read"} {}`},
 	{"an empty reply", start + thinks + stop("end_turn"), settled + `
+		text
+		log the model's reply was empty
 		turn_ended`},
 	{"cut off in a call", start + startsCall + halfArguments + stop("max_tokens"), settled + `
 		append {"kind":"reply","tool_calls":["a"]} …"input":{},…
@@ -85,6 +88,10 @@ var variations = []struct{ name, stream, want string }{
 	{"an error after status 200", start + speaks + `
 		data: {"type":"error","error":{"type":"overloaded_error","message":"Overloaded"}}`, unknown + `
 		fail {"class":"transient","message":"…Overloaded"}`},
+	{"an error after the final usage", start + speaks + `
+		data: {"type":"message_delta","delta":{"stop_reason":"end_turn"},"usage":{"output_tokens":7}}
+		data: {"type":"error","error":{"type":"overloaded_error","message":"Overloaded"}}`, settled + `
+		fail {"class":"transient",…`},
 	{"a stream that just ends", start + startsCall + halfArguments + endsCall, unknown + `
 		fail {"class":"transient",…`},
 }
@@ -93,12 +100,27 @@ var variations = []struct{ name, stream, want string }{
 // need not.
 func events(transcript string) string { return strings.ReplaceAll(transcript, "\n", "\n\n") }
 
+// ending streams a transcript, and returns what the runner does from settling the
+// call on, apart from keeping its resume token and timing the response's end.
+func ending(s *sdktest.Session, transcript string) []hostabi.Action {
+	s.Stream(events(transcript))
+	settled := slices.IndexFunc(s.Actions, is[hostabi.Usage])
+	return slices.DeleteFunc(slices.Clone(s.Actions[settled:]), func(a hostabi.Action) bool {
+		return is[hostabi.ResumeToken](a) || is[hostabi.SetTimer](a)
+	})
+}
+
+func is[A hostabi.Action](action hostabi.Action) bool {
+	_, ok := action.(A)
+	return ok
+}
+
 func TestEveryKindOfStreamIsRead(t *testing.T) {
 	for _, v := range variations {
 		t.Run(v.name, func(t *testing.T) {
 			s := prompted(t, hostabi.Open{})
 			s.Grant(0)
-			sdktest.Expect(t, s.Stream(events(v.stream)), v.want)
+			sdktest.Expect(t, ending(s, v.stream), v.want)
 		})
 	}
 }

@@ -1,6 +1,7 @@
 package openai
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -24,6 +25,8 @@ type chatReader struct {
 	sawChoice, ended bool
 	// usage is the latest: servers that send several send running totals.
 	usage gjson.Result
+	// counted says that usage came with or after the finish reason.
+	counted, chunkHasUsage bool
 }
 
 func (r *chatReader) Event(chunk gjson.Result) (text string, size int) {
@@ -32,6 +35,7 @@ func (r *chatReader) Event(chunk gjson.Result) (text string, size int) {
 		return "", 0
 	}
 	before := r.text.Len()
+	r.chunkHasUsage = false
 	for key, v := range chunk.ForEach {
 		switch key.Str {
 		case "choices":
@@ -40,11 +44,18 @@ func (r *chatReader) Event(chunk gjson.Result) (text string, size int) {
 			r.readUsage(v)
 		case "x_groq":
 			r.readUsage(v.Get("usage"))
+		case "error":
+			if v.Str != "" || len(v.Map()) > 0 {
+				r.finishReason = cmp.Or(r.finishReason, "error")
+			}
 		}
 	}
+	r.counted = r.counted || r.chunkHasUsage && r.finishReason != ""
 	text = r.text.String()[before:]
 	return text, size + len(text)
 }
+
+func (r *chatReader) Ended() bool { return r.ended }
 
 func (r *chatReader) Whole(body gjson.Result) {
 	r.Event(body)
@@ -53,7 +64,7 @@ func (r *chatReader) Whole(body gjson.Result) {
 
 func (r *chatReader) readUsage(usage gjson.Result) {
 	if usage.Get("prompt_tokens").Int() > 0 || usage.Get("completion_tokens").Int() > 0 {
-		r.usage = usage
+		r.usage, r.chunkHasUsage = usage, true
 	}
 }
 
@@ -121,6 +132,9 @@ func (r *chatReader) readDelta(delta gjson.Result) (size int) {
 func (r *chatReader) Reply() endpoint.Reply {
 	reply := endpoint.Reply{
 		Text: r.text.String(), Stop: r.stop(), Usage: parseUsage(r.usage, "prompt_tokens", "completion_tokens"),
+	}
+	if reply.Stop == endpoint.StopBroken && !r.counted {
+		reply.Usage.Unknown = true
 	}
 	for _, c := range r.calls.list {
 		reply.ToolCalls = append(reply.ToolCalls, endpoint.ToolCall{ID: c.id, Name: c.name, Arguments: c.arguments.String()})

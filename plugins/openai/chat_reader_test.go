@@ -56,7 +56,7 @@ var textVariations = []variation{
 	{"a cost", `data: {"choices":[{"delta":{"content":"Hi"}}],"usage":{"prompt_tokens":9,"completion_tokens":2,"cost":0.00014,"cost_details":{"upstream_inference_cost":0.00014}}}` + finish, `
 		usage {"call":1,"input":9,"output":2,"nano_usd":140000,"priced":true}
 		context_fill …` + saidHi},
-	{"a fee on top of the user's own key", `data: {"choices":[{"delta":{"content":"Hi"}}],"usage":{"prompt_tokens":9,"cost":0.1,"is_byok":true,"cost_details":{"upstream_inference_cost":2}}}` + finish, `
+	{"a fee on top of the user's own key", `data: {"choices":[{"delta":{"content":"Hi"}}],"usage":{"prompt_tokens":9,"completion_tokens":0,"cost":0.1,"is_byok":true,"cost_details":{"upstream_inference_cost":2}}}` + finish, `
 		usage {"call":1,"input":9,"nano_usd":2100000000,"priced":true}
 		context_fill …` + saidHi},
 	{"reasoning counted only in the total, and another name for cache hits", `
@@ -77,6 +77,8 @@ var textVariations = []variation{
 		data: {"choices":[{"message":{"content":"Hi"},"finish_reason":"stop"}]}`, unknownUsage + saidHi},
 	{"a refusal", `data: {"choices":[{"delta":{"content":null,"refusal":"Hi"}}]}` + finish, unknownUsage + saidHi},
 	{"an empty reply", `data: {"choices":[{"delta":{"content":"\n","reasoning":"Hm","tool_calls":[]}}]}` + finish, unknownUsage + `
+		text
+		log the model's reply was empty
 		turn_ended`},
 	{"a content filter", `data: {"choices":[{"delta":{"tool_calls":[{"id":"a","function":{"name":"read"}}]},"finish_reason":"content_filter"}]}`, unknownUsage + `
 		append {"kind":"reply","tool_calls":["a"]} …
@@ -103,8 +105,29 @@ var textVariations = []variation{
 		data: {"error":{"code":429,"message":"Slow."},"choices":[{"delta":{"content":""},"finish_reason":"error"}]}
 		data: [DONE]`, unknownUsage + `
 		fail {"class":"rate_limit","message":"…Slow."}`},
+	{"usage with a finish reason that is an error", `
+		data: {"usage":{"prompt_tokens":9,"completion_tokens":2},"choices":[{"delta":{"content":"H"},"finish_reason":"error"}]}
+		data: [DONE]`, `
+		usage {"call":1,"input":9,"output":2}
+		context_fill …
+		fail {"class":"transient",…`},
+	{"usage after an error", `
+		data: {"error":{"code":429,"message":"Slow."}}
+		data: {"choices":[],"usage":{"prompt_tokens":9,"completion_tokens":2}}`, `
+		usage {"call":1,"input":9,"output":2}
+		context_fill …
+		fail {"class":"rate_limit",…`},
+	{"a running total before an error", `
+		data: {"choices":[{"delta":{"content":"H"}}],"usage":{"prompt_tokens":9,"completion_tokens":1}}
+		data: {"error":{"code":429,"message":"Slow."}}
+		data: [DONE]`, `
+		usage {"call":1,"input":9,"output":1,"unknown":true}
+		fail {"class":"rate_limit",…`},
+	{"usage without the output", `data: {"choices":[{"delta":{"content":"Hi"}}],"usage":{"prompt_tokens":9}}` + finish, `
+		usage {"call":1,"input":9,"unknown":true}` + saidHi},
 	{"a stream that just ends", `
-		data: {"choices":[{"delta":{"tool_calls":[{"id":"a","function":{"name":"read","arguments":"{}"}}]}}],"usage":{"prompt_tokens":9,"completion_tokens":1}}`, unknownUsage + `
+		data: {"choices":[{"delta":{"tool_calls":[{"id":"a","function":{"name":"read","arguments":"{}"}}]}}],"usage":{"prompt_tokens":9,"completion_tokens":1,"cost":1}}`, `
+		usage {"call":1,"input":9,"output":1,"unknown":true}
 		fail {"class":"transient","message":"…ended early"}`},
 	{"a chunk that is not JSON", `data: {"choices":[{"delta":{"content":"Hi","extra_content":{"a` + finish, unknownUsage + `
 		fail {"class":"transient","message":"…broken JSON…`},
@@ -114,8 +137,7 @@ var textVariations = []variation{
 		data: {"choices":[{"delta":{"tool_calls":[{"index":0,"id":"a","function":{"name":"read","arguments":"{\"p\":1}"}}]}}]}
 		data: {"choices":[{"delta":{"tool_calls":[{"index":1,"id":"b","function":{"name":"read","arguments":"{\"p\":"}}]},"finish_reason":"length"}]}`, unknownUsage + `
 		append {"kind":"reply","tool_calls":["a","b"]} …{"function":{"arguments":"{}","name":"read"},"id":"b"…
-		ask_tool {"id":…,"name":"read"} {"p":1}
-		append {"kind":"result","tool_calls":["b"]} …cut off at the output limit…`},
+		ask_tool {"id":…,"name":"read"} {"p":1}`},
 	{"a call cut off before its arguments", `
 		data: {"choices":[{"delta":{"tool_calls":[{"index":0,"id":"a","function":{"name":"list","arguments":""}}]},"finish_reason":"length"}]}`, unknownUsage + `
 		append {"kind":"reply","tool_calls":["a"]} …
@@ -199,6 +221,21 @@ var callVariations = []variation{
 // need not.
 func events(transcript string) string { return strings.ReplaceAll(transcript, "\n", "\n\n") }
 
+// ending streams a transcript, and returns what the runner does from settling the
+// call on, apart from keeping its resume token and timing the response's end.
+func ending(s *sdktest.Session, transcript string) []hostabi.Action {
+	s.Stream(events(transcript))
+	settled := slices.IndexFunc(s.Actions, is[hostabi.Usage])
+	return slices.DeleteFunc(slices.Clone(s.Actions[settled:]), func(a hostabi.Action) bool {
+		return is[hostabi.ResumeToken](a) || is[hostabi.SetTimer](a)
+	})
+}
+
+func is[A hostabi.Action](action hostabi.Action) bool {
+	_, ok := action.(A)
+	return ok
+}
+
 func callStream(fragments string) (stream string) {
 	for fragment := range strings.Lines(strings.TrimSpace(fragments)) {
 		stream += "\n" + `data: {"choices":[{"delta":{"tool_calls":[` + strings.TrimSpace(fragment) + `]}}]}`
@@ -210,7 +247,7 @@ func (v variation) check(t *testing.T, open hostabi.Open) {
 	t.Run(v.name, func(t *testing.T) {
 		s := prompted(t, open)
 		s.Grant(0)
-		sdktest.Expect(t, s.Stream(events(v.stream)), v.want)
+		sdktest.Expect(t, ending(s, v.stream), v.want)
 		checkEntries(t, s.Entries)
 	})
 }
@@ -263,7 +300,7 @@ func TestChatReadsAStreamOfAnotherContentType(t *testing.T) {
 	s := prompted(t, hostabi.Open{})
 	s.Grant(0)
 	sdktest.Expect(t, s.Respond(200, "data: {\"choices\":[{\"delta\":{\"content\":\"Hi\"}}]}\r\n\r\ndata: [DONE]\r\n\r\n"), `
-		text {"delta":true} Hi`+unknownUsage+saidHi)
+		text {"delta":true} Hi`+unknownUsage+"\nresume_token …"+saidHi)
 }
 
 func FuzzAnyStreamIsSettledOnceAndStoredAsJSON(f *testing.F) {

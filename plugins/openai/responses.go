@@ -29,6 +29,7 @@ func responsesFormat(open hostabi.Open) endpoint.Format {
 		Result: func(toolCall, text string, isError bool) []byte {
 			return sdk.JSON(sdk.Object{"type": "function_call_output", "call_id": toolCall, "output": resultText(text, isError)})
 		},
+		Bridge:    sdk.JSON(sdk.Object{"type": "message", "role": "assistant", "content": endpoint.BridgeText}),
 		NewReader: func() endpoint.Reader { return &responsesReader{} },
 	}
 }

@@ -17,6 +17,7 @@ type responsesReader struct {
 	items []gjson.Result
 	stop  endpoint.Stop
 	usage gjson.Result
+	ended bool
 }
 
 func (r *responsesReader) Event(event gjson.Result) (text string, size int) {
@@ -29,13 +30,15 @@ func (r *responsesReader) Event(event gjson.Result) (text string, size int) {
 	case "response.output_item.done":
 		r.items = append(r.items, event.Get("item"))
 		return "", len(event.Raw)
-	case "response.completed", "response.incomplete":
+	case "response.completed", "response.incomplete", "response.failed":
 		r.end(event.Get("response"), strings.TrimPrefix(kind, "response."))
 	default:
 		return "", len(event.Get("delta").Str)
 	}
 	return "", 0
 }
+
+func (r *responsesReader) Ended() bool { return r.ended }
 
 func (r *responsesReader) Whole(response gjson.Result) { r.end(response, "") }
 
@@ -44,7 +47,7 @@ func (r *responsesReader) end(response gjson.Result, status string) {
 	if output := response.Get("output").Array(); len(output) > len(r.items) {
 		r.items = output
 	}
-	r.usage = response.Get("usage")
+	r.usage, r.ended = response.Get("usage"), true
 	switch cmp.Or(response.Get("status").Str, status) {
 	case "completed":
 		r.stop = endpoint.StopDone

@@ -54,6 +54,7 @@ var responsesVariations = []variation{
 		append {"kind":"result","tool_calls":["a"]} …cut off…
 		ask_call …`},
 	{"a filter", `data: {"type":"response.incomplete","response":{"incomplete_details":{"reason":"content_filter"}}}`, unknownUsage + `
+		text
 		log …
 		turn_ended`},
 	{"a refusal", `data: {"type":"response.completed","response":{"output":[{"type":"message","content":[{"type":"refusal","refusal":"No."}]}]}}`, unknownUsage + `
@@ -61,9 +62,16 @@ var responsesVariations = []variation{
 		text No.
 		turn_ended`},
 	{"nothing but reasoning", `data: {"type":"response.completed","response":{"output":[` + reasoningItem + `]}}`, unknownUsage + `
+		text
+		log the model's reply was empty
 		turn_ended`},
 	{"a failed response", `data: {"type":"response.failed","response":{"error":{"code":"context_length_exceeded","message":"Long."}}}`, unknownUsage + `
 		fail {"class":"overflow","message":"…Long."}`},
+	{"a failed response with usage", `
+		data: {"type":"response.failed","response":{"error":{"code":"server_error"},"usage":{"input_tokens":9,"output_tokens":2}}}`, `
+		usage {"call":1,"input":9,"output":2}
+		context_fill …
+		fail {"class":"transient",…`},
 	{"an error event", `data: {"type":"error","code":"rate_limit_exceeded","message":"Slow.","param":null}`, unknownUsage + `
 		fail {"class":"rate_limit","message":"…Slow."}`},
 	{"a stream that just ends", `data: {"type":"response.output_item.done","item":` + callItem + `}`, unknownUsage + `
@@ -85,7 +93,7 @@ func TestResponsesReadsAnAnswerThatWasNotStreamed(t *testing.T) {
 func TestResponsesRequestsDecodeIntoTheVendorsTypes(t *testing.T) {
 	s := prompted(t, responsesAPI)
 	s.Grant(0)
-	ask := sdktest.One[hostabi.AskTool](t, s.Stream(events(thinksSpeaksAndCalls)))
+	ask := sdktest.One[hostabi.AskTool](t, ending(s, thinksSpeaksAndCalls))
 	s.Send(hostabi.ToolResult{Ask: ask.ID, Body: []byte("text")})
 	request := s.Grant(900)
 

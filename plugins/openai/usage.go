@@ -23,6 +23,8 @@ func parseUsage(usage gjson.Result, inputKey, outputKey string) hostabi.Usage {
 		Output:     usage.Get(outputKey).Int(),
 	}
 	u.Input = max(0, input-u.CacheRead-u.CacheWrite)
+	hasOutput := usage.Get(outputKey).Type == gjson.Number || usage.Get("total_tokens").Int() > input
+	u.Unknown = usage.Get(inputKey).Type != gjson.Number || !hasOutput
 	if input > 0 {
 		// Some servers count reasoning in the total alone.
 		u.Output = max(u.Output, usage.Get("total_tokens").Int()-input)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -29,12 +28,27 @@ type call struct {
 
 func (c *call) refused() bool { return c.response.Status >= 300 }
 
+// usage is what the server has reported so far.
+func (c *call) usage() hostabi.Usage {
+	u := c.reader.Reply().Usage
+	switch {
+	case c.refused():
+		return hostabi.Usage{}
+	case min(u.Input, u.CacheRead, u.CacheWrite, u.Output, u.NanoUSD) < 0:
+		return hostabi.Usage{Unknown: true}
+	case u.Unknown || u.Input+u.CacheRead+u.CacheWrite+u.Output == 0:
+		// The host's estimate starts from these tokens, and needs its own price.
+		u.Unknown, u.NanoUSD, u.Priced = true, 0, false
+	}
+	return u
+}
+
 func (s *session) awaits(request int) bool { return s.call != nil && s.call.request == request }
 
 func (s *session) ask() {
-	head, tail := s.format.Body(s.open.MaxOutput)
+	_, literals := s.body(s.open.MaxOutput)
 	s.askCall = s.host.NewID()
-	s.host.Do(hostabi.AskCall{ID: s.askCall, Bytes: len(head) + len(tail)})
+	s.host.Do(hostabi.AskCall{ID: s.askCall, Bytes: len(literals)})
 }
 
 func (s *session) send(granted hostabi.Granted) {
@@ -45,13 +59,11 @@ func (s *session) send(granted hostabi.Granted) {
 	}
 	s.askCall = 0
 	s.call = &call{id: granted.Call, request: s.host.NewID(), reader: s.format.NewReader()}
-	head, tail := s.format.Body(granted.MaxOutput)
 	request := hostabi.Request{
 		ID: s.call.request, Call: granted.Call, Method: "POST", URL: s.url(),
 		Headers: map[string]string{"content-type": "application/json"},
-		Parts:   []hostabi.Part{{Literal: len(head)}, {To: s.entries, Separator: ","}, {Literal: len(tail)}},
-		Body:    slices.Concat(head, tail),
 	}
+	request.Parts, request.Body = s.body(granted.MaxOutput)
 	maps.Copy(request.Headers, s.format.Headers)
 	if s.open.HasKey {
 		request.Secret = hostabi.SecretAPIKey
@@ -61,11 +73,18 @@ func (s *session) send(granted hostabi.Granted) {
 
 func (s *session) url() string { return s.open.BaseURL + s.format.Path }
 
+// stream takes an event, and ends the call at the end marker: some servers keep
+// the response open after it.
+func (s *session) stream(event hostabi.StreamEvent) {
+	if s.read(event); s.call != nil && !s.call.refused() && s.call.reader.Ended() {
+		s.conclude("")
+		s.lingerOn(event.Request)
+	}
+}
+
+// read goes on after an error, since usage may follow it.
 func (s *session) read(event hostabi.StreamEvent) {
 	c := s.call
-	if c.streamError != "" {
-		return
-	}
 	body := string(bytes.TrimSpace(event.Body))
 	data := gjson.Result{Type: gjson.String, Str: body}
 	if gjson.Valid(body) {
@@ -73,17 +92,15 @@ func (s *session) read(event hostabi.StreamEvent) {
 	}
 	switch {
 	case c.refused() || event.Name == "error" || isError(data):
-		c.streamError = cmp.Or(body, "an error without a message")
-		return
+		c.streamError = cmp.Or(c.streamError, body, "an error without a message")
 	case strings.HasPrefix(data.Str, "{"):
 		// To skip it could leave a hole in a tool call's arguments.
-		c.streamError = "its stream holds broken JSON: " + clip(body)
-		return
+		c.streamError = cmp.Or(c.streamError, "its stream holds broken JSON: "+clip(body))
 	}
 	text, size := c.reader.Event(data)
 	if c.size += size; c.size > maxReply {
 		s.failOverlong()
-	} else if size > 0 {
+	} else if size > 0 && c.streamError == "" {
 		s.host.Do(hostabi.Text{Delta: true, Body: []byte(text)})
 	}
 }
@@ -102,7 +119,7 @@ func (s *session) finish(end hostabi.ResponseEnd) {
 	switch {
 	case end.Unreachable:
 		s.settle(hostabi.Usage{})
-		s.fail(hostabi.Fail{Class: hostabi.FailUnreachable, Message: "cannot reach " + s.open.BaseURL + ": " + end.Error})
+		s.fail(hostabi.Fail{Class: hostabi.FailUnreachable, Message: end.Error})
 	case c.refused():
 		s.rejected(cmp.Or(c.streamError, string(body)))
 	case len(body) > maxReply:
@@ -112,14 +129,27 @@ func (s *session) finish(end hostabi.ResponseEnd) {
 		s.conclude(end.Error)
 	case bytes.HasPrefix(body, []byte("data:")) || bytes.HasPrefix(body, []byte("event:")) || body[0] == ':':
 		s.readMislabelled(body)
-	case body[0] != '{' || isError(gjson.ParseBytes(body)):
+	case body[0] != '{':
 		s.rejected(string(body))
 	default:
-		if gjson.ValidBytes(body) {
-			c.reader.Whole(gjson.ParseBytes(body))
-		}
-		s.conclude("it sent " + summary(string(body)))
+		s.readWhole(string(body))
 	}
+}
+
+// readWhole reads the answer of a server that did not stream.
+func (s *session) readWhole(body string) {
+	c, data := s.call, gjson.Parse(body)
+	if gjson.Valid(body) {
+		c.reader.Whole(data)
+	}
+	if isError(data) {
+		if c.usage() == (hostabi.Usage{Unknown: true}) {
+			s.rejected(body)
+			return
+		}
+		c.streamError = body
+	}
+	s.conclude("it sent " + summary(body))
 }
 
 // readMislabelled reads a stream that came under another content type, and so
@@ -139,32 +169,37 @@ func (s *session) readMislabelled(stream []byte) {
 func (s *session) rejected(body string) {
 	response := s.call.response
 	s.settle(hostabi.Usage{})
-	failure := s.failure(response, body)
-	malformed := response.Status == 400 || response.Status == 422
-	if malformed && failure.Class == hostabi.FailFatal && s.format.Adapt != nil {
-		if token := s.format.Adapt(body); token != "" {
-			s.remember(token)
-			s.ask()
-			return
-		}
+	if failure := s.failure(response, body); failure.Class == hostabi.FailFatal && s.adapt(response.Status, body) {
+		s.remember()
+		s.ask()
+	} else {
+		s.fail(failure)
 	}
-	s.fail(failure)
+}
+
+// adapt reports whether the next request will avoid the cause of a refusal.
+func (s *session) adapt(status int, refusal string) bool {
+	if s.order.adapt(parseError(status, refusal)) {
+		return true
+	}
+	if malformed := status == 400 || status == 422; !malformed || s.format.Adapt == nil {
+		return false
+	}
+	token := s.format.Adapt(refusal)
+	s.format.Token = cmp.Or(token, s.format.Token)
+	return token != ""
 }
 
 // conclude ends a call that the server may have worked on. If the reply turns
 // out unfinished, cause says why.
 func (s *session) conclude(cause string) {
 	c := s.call
-	reply := c.reader.Reply()
-	u := reply.Usage
-	used := u.Input + u.CacheRead + u.CacheWrite + u.Output
-	if used == 0 || reply.Stop == StopBroken || min(u.Input, u.CacheRead, u.CacheWrite, u.Output, u.NanoUSD) < 0 {
-		u, used = hostabi.Usage{Unknown: true}, 0
-	}
+	reply, u := c.reader.Reply(), c.usage()
 	s.settle(u)
 
-	window := int64(s.open.ContextWindow)
-	if used > 0 {
+	used, window := int64(0), int64(s.open.ContextWindow)
+	if !u.Unknown {
+		used = u.Input + u.CacheRead + u.CacheWrite + u.Output
 		s.host.Do(hostabi.ContextFill{Used: used, Size: window})
 	}
 	switch {

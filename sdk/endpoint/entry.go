@@ -15,17 +15,22 @@ const (
 	shortEnd   = 256
 )
 
+// tokenSeparator parts the format's share of a resume token from the order's.
+const tokenSeparator = " | "
+
 func (s *session) append(entry hostabi.Append) {
-	if s.open.Resume == "" {
-		s.remember(s.format.Token)
-	}
+	s.order.note(s.entries, entry)
+	s.remember()
 	s.host.Do(entry)
 	s.entries++
 }
 
-func (s *session) remember(token string) {
-	s.open.Resume = token
-	s.host.Do(hostabi.ResumeToken{Token: token})
+// remember reports the resume token, if it has changed.
+func (s *session) remember() {
+	if token := s.format.Token + tokenSeparator + s.order.String(); token != s.open.Resume {
+		s.open.Resume = token
+		s.host.Do(hostabi.ResumeToken{Token: token})
+	}
 }
 
 func (s *session) appendPrompt(text string) {

@@ -42,6 +42,7 @@ var classByText = []struct {
 	}},
 	{hostabi.FailQuota, []string{"credit balance is too low", "reached your specified api usage limits"}},
 	{hostabi.FailAuth, []string{"api key not valid", "pass a valid api key"}},
+	{hostabi.FailFatal, orderRefusals}, // llama.cpp gives these a status of 500
 }
 
 // A serverError is what can be read from the body or event that reports one.

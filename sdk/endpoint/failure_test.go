@@ -55,7 +55,7 @@ func TestAFailureOutsideTheBodyIsClassed(t *testing.T) {
 	}{
 		{"no connection", []hostabi.Event{hostabi.ResponseEnd{Request: 2, Error: "connection refused", Unreachable: true}}, `
 			usage {"call":1}
-			fail {"class":"unreachable","message":"cannot reach http://127.0.0.1:1/v1: connection refused"}`},
+			fail {"class":"unreachable","message":"connection refused"}`},
 		{"no response", []hostabi.Event{hostabi.ResponseEnd{Request: 2, Error: "EOF"}}, `
 			usage {"call":1,"unknown":true}
 			fail {"class":"transient","message":"…EOF"}`},
@@ -73,6 +73,11 @@ func TestAFailureOutsideTheBodyIsClassed(t *testing.T) {
 		{"an error event that is not JSON", []hostabi.Event{ok, hostabi.StreamEvent{Request: 2, Name: "error", Body: []byte("the model fell over")}, end}, `
 			usage {"call":1,"unknown":true}
 			fail {"class":"transient","message":"…the model fell over"}`},
+		{"an error in one piece, with usage", []hostabi.Event{ok, hostabi.ResponseEnd{Request: 2, Body: []byte(
+			`{"error":{"message":"Fell over."},"usage":{"prompt_tokens":9,"completion_tokens":2}}`)}}, `
+			usage {"call":1,"input":9,"output":2}
+			context_fill …
+			fail {"class":"transient","message":"…Fell over."}`},
 		{"JSON that is no reply", []hostabi.Event{ok, hostabi.ResponseEnd{Request: 2, Body: []byte(`{"status":"ok"}`)}}, `
 			usage {"call":1,"unknown":true}
 			fail {"class":"transient","message":"…it sent {\"status\":\"ok\"}"}`},

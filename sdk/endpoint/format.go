@@ -16,7 +16,8 @@ import (
 // Adapt are optional.
 type Format struct {
 	// Token is the conversation's resume token. Its first word names the format:
-	// a conversation whose token starts with another word is reported lost.
+	// a conversation whose token starts with another word is reported lost. The
+	// loop adds words of its own, after a "|".
 	Token string
 	// Path follows the base URL in each request.
 	Path    string
@@ -32,6 +33,9 @@ type Format struct {
 	// Prompt and Result encode an entry. The text is never blank.
 	Prompt func(text string) []byte
 	Result func(toolCall, text string, isError bool) []byte
+	// Bridge is an entry in which the model says [BridgeText]. It is never stored.
+	// It goes before a prompt that follows no reply, for a server that demands one.
+	Bridge []byte
 	// NewReader is called once for each response.
 	NewReader func() Reader
 
@@ -41,13 +45,16 @@ type Format struct {
 	Adapt func(refusal string) (token string)
 }
 
-// A Reader puts together the reply in one response. It is not shown errors.
+// A Reader puts together the reply in one response. It is shown errors too,
+// for the usage that they may carry.
 type Reader interface {
 	// Event takes the data of one server-sent event: valid JSON, or else a string
 	// such as an end marker. It returns the text that this adds for people to
 	// read, and about how many bytes of any kind it adds to the reply: 0 for an
 	// event that shows no progress, such as a ping.
 	Event(data gjson.Result) (text string, size int)
+	// Ended reports whether the event that ends a stream has come.
+	Ended() bool
 	// Whole takes the body from a server that did not stream.
 	Whole(body gjson.Result)
 	// Reply returns what has been read.
@@ -62,7 +69,8 @@ type Reply struct {
 	Text      string
 	ToolCalls []ToolCall
 	Stop      Stop
-	// Usage counts as unknown if it has no tokens. Its Call is ignored.
+	// Usage is what the server gave, however the reply ended. It is Unknown if that
+	// is not all, and counts as such if it has no tokens. Its Call is ignored.
 	Usage hostabi.Usage
 }
 

@@ -25,10 +25,13 @@ const (
 	interruptedResult = "Interrupted: the turn ended before this call had a result. It may have run in part or in full."
 )
 
-// An askedTool is a stored tool call that waits for the host's result.
-type askedTool struct {
-	ask      int
+// An openTool is a stored tool call whose result is not stored yet.
+type openTool struct {
 	toolCall string
+	// ask is 0 once the result is known, and waits only for those of earlier calls.
+	ask     int
+	result  string
+	isError bool
 }
 
 // accept stores a finished reply and acts on it.
@@ -46,30 +49,38 @@ func (s *session) accept(reply Reply, reader Reader) {
 		}
 	}
 	if len(calls) > 0 || !blank(reply.Text) {
+		s.replied = true
 		s.append(hostabi.Append{Kind: hostabi.EntryReply, ToolCalls: ids, Body: reader.Entry(calls)})
 	}
 	if !blank(reply.Text) {
 		s.host.Do(hostabi.Text{Body: []byte(reply.Text)})
+	} else if len(calls) == 0 && reply.Stop != StopLength {
+		// Or the host would take the turn for one that the runner made no sense of.
+		s.host.Do(hostabi.Text{})
 	}
 	for i, c := range calls {
-		if faults[i] != "" {
-			s.appendResult(c.ID, faults[i], true)
-			continue
+		tool := openTool{toolCall: c.ID, result: faults[i], isError: true}
+		if faults[i] == "" {
+			tool = openTool{toolCall: c.ID, ask: s.host.NewID()}
+			s.host.Do(hostabi.AskTool{ID: tool.ask, Name: c.Name, Body: []byte(c.Arguments)})
 		}
-		ask := s.host.NewID()
-		s.tools = append(s.tools, askedTool{ask, c.ID})
-		s.host.Do(hostabi.AskTool{ID: ask, Name: c.Name, Body: []byte(c.Arguments)})
+		s.tools = append(s.tools, tool)
 	}
+	s.storeResults()
 
 	if reply.Stop == StopLength && len(s.tools) == 0 {
 		s.goOnAfterCutOff(len(calls) > 0)
 		return
 	}
 	s.cutOff = 0
-	if reply.Stop == StopRefused {
+	switch {
+	case reply.Stop == StopRefused:
 		s.host.Do(hostabi.Log{Body: []byte("the provider's content filter stopped the model's reply")})
 		s.proceed(false)
-	} else if len(s.tools) == 0 {
+	case reply.Stop == StopDone && !s.replied:
+		s.host.Do(hostabi.Log{Body: []byte("the model's reply was empty")})
+		s.proceed(false)
+	case len(s.tools) == 0:
 		s.proceed(len(calls) > 0 || reply.Stop == StopPaused)
 	}
 }
@@ -125,12 +136,22 @@ func wellFormed(name string) bool {
 }
 
 func (s *session) answer(result hostabi.ToolResult) {
-	i := slices.IndexFunc(s.tools, func(t askedTool) bool { return t.ask == result.Ask })
+	i := slices.IndexFunc(s.tools, func(t openTool) bool { return t.ask == result.Ask })
 	if i < 0 {
 		return
 	}
-	s.appendResult(s.tools[i].toolCall, string(result.Body), result.IsError)
-	if s.tools = slices.Delete(s.tools, i, i+1); len(s.tools) == 0 {
+	s.tools[i] = openTool{toolCall: s.tools[i].toolCall, result: string(result.Body), isError: result.IsError}
+	if s.storeResults(); len(s.tools) == 0 {
 		s.proceed(true)
+	}
+}
+
+// storeResults keeps to the order of the calls, since some chat templates pair
+// them with results by position.
+func (s *session) storeResults() {
+	for len(s.tools) > 0 && s.tools[0].ask == 0 {
+		tool := s.tools[0]
+		s.appendResult(tool.toolCall, tool.result, tool.isError)
+		s.tools = s.tools[1:]
 	}
 }

@@ -15,17 +15,21 @@ type session struct {
 	format Format
 
 	entries int
+	order   order
 	// toolCallIDs are those that this session has stored.
 	toolCallIDs map[string]bool
 
 	askCall int
 	call    *call
-	tools   []askedTool
+	tools   []openTool
+	linger  linger
 
 	steers []hostabi.Steer
 	// cutOff counts the replies in a row that reached the output cap before they
 	// had anything to run.
 	cutOff int
+	// replied says that the model has said or called something in this turn.
+	replied bool
 }
 
 // Open begins a session that speaks format to the provider's base URL.
@@ -39,6 +43,8 @@ func Open(host *sdk.Host, open hostabi.Open, format Format) sdk.Session {
 		})
 		return s
 	}
+	_, noted, _ := strings.Cut(open.Resume, tokenSeparator)
+	s.order = parseOrder(noted)
 	for _, u := range open.Unanswered {
 		s.toolCallIDs[u.ToolCall] = true
 		s.appendResult(u.ToolCall, u.Result, true)
@@ -64,12 +70,16 @@ func (s *session) Handle(event hostabi.Event) {
 		}
 	case hostabi.StreamEvent:
 		if s.awaits(e.Request) {
-			s.read(e)
+			s.stream(e)
 		}
 	case hostabi.ResponseEnd:
 		if s.awaits(e.Request) {
 			s.finish(e)
+		} else if e.Request == s.linger.request {
+			s.linger.request = 0
 		}
+	case hostabi.Timer:
+		s.lingerTimedOut()
 	case hostabi.ToolResult:
 		s.answer(e)
 	case hostabi.Refused:
@@ -79,13 +89,14 @@ func (s *session) Handle(event hostabi.Event) {
 	case hostabi.Close:
 		// The host knows what became of open tool calls, and tells the next session.
 		s.abandon()
+		s.stopLingering()
 	}
 }
 
 func (s *session) inTurn() bool { return s.askCall != 0 || s.call != nil || len(s.tools) > 0 }
 
 func (s *session) startTurn(prompt hostabi.Prompt) {
-	s.cutOff = 0
+	s.cutOff, s.replied = 0, false
 	s.host.Do(hostabi.TurnStarted{})
 	s.appendPrompt(string(prompt.Body))
 	s.host.Do(hostabi.Delivered{Prompt: prompt.ID})
@@ -115,7 +126,10 @@ func (s *session) interrupt() {
 	open := s.tools
 	s.abandon()
 	for _, tool := range open {
-		s.appendResult(tool.toolCall, interruptedResult, true)
+		if tool.ask != 0 {
+			tool.result, tool.isError = interruptedResult, true
+		}
+		s.appendResult(tool.toolCall, tool.result, tool.isError)
 	}
 	s.host.Do(hostabi.TurnEnded{Reason: hostabi.TurnInterrupted})
 }
@@ -127,10 +141,12 @@ func (s *session) abandon() {
 	}
 	if s.call != nil {
 		s.host.Do(hostabi.Cancel{Request: s.call.request})
-		s.settle(hostabi.Usage{Unknown: !s.call.refused()})
+		s.settle(s.call.usage())
 	}
 	for _, tool := range s.tools {
-		s.host.Do(hostabi.Withdraw{Ask: tool.ask})
+		if tool.ask != 0 {
+			s.host.Do(hostabi.Withdraw{Ask: tool.ask})
+		}
 	}
 	s.askCall, s.tools = 0, nil
 	s.dropSteers()

@@ -85,6 +85,7 @@ func TestATurnRunsToolsUntilTheModelStops(t *testing.T) {
 	sdktest.Expect(t, s.Stream(saysHello), `
 		usage {"call":1,"input":10,"output":2}
 		context_fill {"used":12,"size":1000}
+		resume_token …
 		append {"kind":"reply"} {"content":"Hello","role":"assistant"}
 		text Hello
 		turn_ended`)
@@ -139,8 +140,9 @@ func TestAnotherFormatsConversationIsLost(t *testing.T) {
 func TestASteerWaitsForTheLastResult(t *testing.T) {
 	s := usingTools(t)
 	sdktest.Expect(t, s.Send(hostabi.Steer{ID: 2, Body: []byte("Hurry.")}, hostabi.ToolResult{Ask: 4}, hostabi.ToolResult{Ask: 3}), `
-		append {"kind":"result","tool_calls":["b"]} …
 		append {"kind":"result","tool_calls":["a"]} …
+		append {"kind":"result","tool_calls":["b"]} …
+		resume_token …
 		append {"kind":"prompt"} {"content":"Hurry.",…
 		delivered {"prompt":2}
 		ask_call …`)
@@ -152,6 +154,7 @@ func TestAWaitingSteerContinuesTheTurn(t *testing.T) {
 	sdktest.Expect(t, s.Stream(saysHello), `
 		usage …
 		context_fill …
+		resume_token …
 		append {"kind":"reply"} …
 		text Hello
 		append {"kind":"prompt"} {"content":"Also this.",…
@@ -219,6 +222,38 @@ func TestARefusedToolIsAnErrorForTheModel(t *testing.T) {
 		append {"kind":"result","tool_calls":["a"]} {"content":"Error: too large",…`)
 }
 
+func TestAMalformedCallsResultWaitsForThoseBeforeIt(t *testing.T) {
+	for _, end := range []hostabi.Event{hostabi.ToolResult{Ask: 3}, hostabi.Interrupt{}} {
+		s := calling(t)
+		s.Stream(strings.Replace(callsTwoTools, `"list","arguments":"{}"`, `"list","arguments":"{p"`, 1))
+		s.Send(end)
+		if len(s.Entries) != 4 {
+			t.Fatalf("after %T:\n%s", end, sdktest.Format(s.Actions))
+		}
+		sdktest.Expect(t, []hostabi.Action{s.Entries[2], s.Entries[3]}, `
+			append {"kind":"result","tool_calls":["a"]} …
+			append {"kind":"result","tool_calls":["b"]} …Not run…`)
+	}
+}
+
+func TestAnEmptyReplyIsLoggedOnlyIfTheTurnHadNothingElse(t *testing.T) {
+	const saysNothing = `data: {"choices":[{"delta":{"content":""},"finish_reason":"stop"}]}`
+	s := usingTools(t)
+	s.Send(hostabi.ToolResult{Ask: 3}, hostabi.ToolResult{Ask: 4})
+	s.Grant(0)
+	sdktest.Expect(t, s.Stream(saysNothing), `
+		usage …
+		text
+		turn_ended`)
+	s.Send(hostabi.Prompt{ID: 2, Body: []byte("Again.")})
+	s.Grant(0)
+	sdktest.Expect(t, s.Stream(saysNothing), `
+		usage …
+		text
+		log the model's reply was empty
+		turn_ended`)
+}
+
 func TestALongResultHasAShortForm(t *testing.T) {
 	text := "start" + strings.Repeat("世", 5000) + "end"
 	entry := sdktest.One[hostabi.Append](t, usingTools(t).Send(hostabi.ToolResult{Ask: 3, Body: []byte(text)}))
@@ -252,6 +287,7 @@ func TestAModelThatIsAlwaysCutOffIsToldAndThenStopped(t *testing.T) {
 		sdktest.Expect(t, s.Stream(isCutOff), `
 			usage {"call":`+strconv.Itoa(call)+`,"input":10,"output":2}
 			context_fill …
+			resume_token …
 			append {"kind":"prompt"} …cut off at the output limit…
 			ask_call …`)
 	}
