@@ -51,7 +51,7 @@ func TestARunIsReplayedAndForkedWithoutBeingChanged(t *testing.T) {
 		t.Error("reading history changed it, or called the model")
 	}
 
-	fork, abandoned, err := r.console.Fork(t.Context(), first.Run, at)
+	fork, abandoned, err := r.console.Fork(t.Context(), first.Run, at, false)
 	if ok(t, err); fork.State != api.Paused || abandoned != "" || fork.Workspace == first.Workspace {
 		t.Errorf("the fork is %+v, and gave up %q", fork, abandoned)
 	}
@@ -67,8 +67,11 @@ func TestARunIsReplayedAndForkedWithoutBeingChanged(t *testing.T) {
 func TestPruneRemovesFinishedRunsAndSparesTheRest(t *testing.T) {
 	r := newRig(t, scratchPair, writesAndFinishes)
 	old, recent := r.start().finish(api.Achieved), r.start().finish(api.Achieved)
-	unfinished, _, err := r.console.Fork(t.Context(), "last", 1)
+	unfinished, _, err := r.console.Fork(t.Context(), "last", 1, false)
 	ok(t, err)
+	if _, _, err := r.console.Fork(t.Context(), old.Run, 1, false); err == nil {
+		t.Fatal("a fork of another run gave up the unfinished one unasked")
+	}
 	remain := func(want ...api.Status) {
 		t.Helper()
 		runs := must(r.console.Runs(t.Context()))(t)

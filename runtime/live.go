@@ -75,7 +75,11 @@ func (l *liveOrg) Reload(ctx context.Context) ([]api.Change, error) {
 	if edited.plan.File.Workspace != was.Workspace {
 		return nil, errors.New("a run cannot change its [workspace]\n  change that back, or stop the run and start anew with: agentrt run --fresh")
 	}
-	spec, err := l.team.Adopt(edited.plan)
+	var choices []org.Choice
+	if err := l.engine.View(func(s *org.State) { choices = s.Choices() }); err != nil {
+		return nil, err
+	}
+	spec, err := l.team.Adopt(edited.plan, choices)
 	if err != nil {
 		return nil, err
 	}
@@ -139,7 +143,7 @@ func (l *liveOrg) awaitReplacement(ctx context.Context, role string, after int64
 			begun = event.Type == "replacement.begun"
 		case event.Type == "replacement.ready":
 			return nil
-		case event.Type == "replacement.failed", event.Type == "agent.given_up":
+		case event.Type == "replacement.failed", event.Type == "replacement.dropped", event.Type == "agent.given_up":
 			var failure org.Failure
 			if err := event.Decode(&failure); err != nil {
 				return err

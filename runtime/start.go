@@ -67,7 +67,9 @@ func (o *Org) Start(ctx context.Context, opts RunOptions) (_ *Run, err error) {
 	}
 	resume, id := unfinished != nil && !opts.Fresh, newRunID()
 	var site team.Site
+	var choices []org.Choice
 	if resume {
+		choices = unfinished.Choices()
 		site, err = o.resumeSite(folder, unfinished, opts.Task)
 	} else {
 		site, err = o.newSite(ctx, folder.Run(id), opts.Task)
@@ -77,7 +79,7 @@ func (o *Org) Start(ctx context.Context, opts RunOptions) (_ *Run, err error) {
 	}
 	run.pool = o.host.admitter.Pool(team.Limits(o.plan.File), run.notePressure)
 	run.team = team.New(site, run.pool)
-	spec, err := run.team.Adopt(o.plan)
+	spec, err := run.team.Adopt(o.plan, choices)
 	if err != nil {
 		return nil, err
 	}

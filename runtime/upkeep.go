@@ -34,13 +34,22 @@ func (c *Console) alone(ctx context.Context, do func(history, home.Org) error) e
 // are not rewound: it works in the same folder, or in scratch mode in a copy of
 // the other run's as that is now.
 //
-// An org has one unfinished run at most, so Fork gives up any that it has, and
-// returns its id as abandoned.
-func (c *Console) Fork(ctx context.Context, run string, at int64) (forked api.Status, abandoned string, err error) {
+// An org has one unfinished run at most. A fork of that run takes its place. A fork
+// of another is refused, unless fresh says to give the unfinished one up. Either way
+// the id of the run that was given up is returned as abandoned.
+func (c *Console) Fork(ctx context.Context, run string, at int64, fresh bool) (forked api.Status, abandoned string, err error) {
 	err = c.alone(ctx, func(h history, folder home.Org) error {
 		from, err := h.checkPosition(run, at)
 		if err != nil {
 			return err
+		}
+		unfinished, err := h.unfinished(ctx)
+		if err != nil {
+			return err
+		}
+		if unfinished != nil && unfinished.Run != from && !fresh {
+			return fmt.Errorf("run %s is unfinished, and a fork of another would take its place\n"+
+				"  finish it first, or give it up with: agentrt fork %s --at %d --fresh", unfinished.Run, from, at)
 		}
 		source, err := engine.Load(ctx, h.store, from, engine.Latest)
 		if err != nil {
@@ -56,19 +65,16 @@ func (c *Console) Fork(ctx context.Context, run string, at int64) (forked api.St
 				return err
 			}
 		}
-		unfinished, err := h.unfinished(ctx)
-		if err == nil && unfinished != nil {
-			abandoned = unfinished.Run
-			err = engine.Amend(h.store, unfinished, recoverThen(unfinished, org.Abandon{Reason: "it was given up for a fork"})...)
-		}
+		state, err := engine.Fork(ctx, h.store, from, at, fork)
 		if err != nil {
 			return err
 		}
-		state, err := engine.Fork(ctx, h.store, from, at, fork)
-		if err == nil {
-			forked = status.Of(state)
+		// This comes last, so that a fork that fails costs nothing.
+		if forked = status.Of(state); unfinished == nil {
+			return nil
 		}
-		return err
+		abandoned = unfinished.Run
+		return engine.Amend(h.store, unfinished, recoverThen(unfinished, org.Abandon{Reason: "it was given up for a fork"})...)
 	})
 	return forked, abandoned, err
 }

@@ -13,6 +13,7 @@ import (
 
 type forkOptions struct {
 	at     position
+	fresh  bool
 	asJSON bool
 }
 
@@ -22,7 +23,7 @@ func forkCommand() *cobra.Command {
 		Use:   "fork RUN --at SEQ",
 		Short: "Make a new run from the state of another after any of its events",
 		Long: "Make a new run from the state of another after any of its events, for run to continue.\n" +
-			"Files are not rewound, and agents start from briefings. An unfinished run is given up.\n\n" + runHelp,
+			"Files are not rewound, and agents start from briefings. A fork of the unfinished run takes its place.\n\n" + runHelp,
 		Args:              takesRun,
 		ValidArgsFunction: firstArgument(completeRuns),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -35,11 +36,12 @@ func forkCommand() *cobra.Command {
 	fileFlag(cmd)
 	jsonFlag(cmd, &o.asJSON, "the new run as JSON")
 	cmd.Flags().Var(&o.at, "at", "the `SEQ` of the last event to keep")
+	cmd.Flags().BoolVar(&o.fresh, "fresh", false, "give up an unfinished run other than RUN")
 	return cmd
 }
 
 func (o forkOptions) fork(ctx context.Context, console *runtime.Console, file view.File, run string) error {
-	status, abandoned, err := console.Fork(ctx, run, int64(o.at))
+	status, abandoned, err := console.Fork(ctx, run, int64(o.at), o.fresh)
 	if err != nil {
 		return err
 	}

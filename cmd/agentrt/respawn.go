@@ -39,7 +39,7 @@ func respawnCommand() *cobra.Command {
 func respawn(ctx context.Context, run latestRun, order api.Respawn) error {
 	busy := func(r api.Role) bool { return strings.EqualFold(r.ID, order.Role) && r.State == "working" }
 	if i := slices.IndexFunc(run.status.Roles, busy); i >= 0 {
-		fmt.Fprintf(os.Stderr, "%s is in a turn, which would first get limits.drain to finish\n", run.status.Roles[i].ID)
+		fmt.Fprintf(os.Stderr, "%s is in a turn: if the order is sound, that first gets limits.drain to finish\n", run.status.Roles[i].ID)
 	}
 	if err := run.Respawn(ctx, order); err != nil {
 		return err

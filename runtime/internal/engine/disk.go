@@ -10,8 +10,8 @@ import (
 
 const diskCheckEvery = 100 * time.Millisecond
 
-// A diskWatch pauses a run while there is still room to record that it did. It
-// looks only when the run commits, so an idle run costs nothing.
+// A diskWatch pauses a run while there is still room to record that it did. A
+// run with no session and no deadline never looks.
 type diskWatch struct{ checked time.Time }
 
 func (w *diskWatch) check(st *store.Store, now time.Time) (org.Pause, bool) {

@@ -20,8 +20,9 @@ const (
 	// maxTransaction is the size from which a transaction takes no more inputs.
 	maxTransaction = 4 << 20
 	// longestSleep bounds a wait for a deadline. Timers stand still while the
-	// machine sleeps, and deadlines are by the wall clock.
-	longestSleep = 30 * time.Second
+	// machine sleeps, and deadlines are by the wall clock. It is also how soon a disk
+	// is looked at that an agent fills without a word.
+	longestSleep = 5 * time.Second
 )
 
 // ErrStopped refuses an input to a run that is no longer running.
@@ -130,6 +131,8 @@ func (e *Engine) loop() error {
 		alarm.Stop()
 		if deadline := e.state.Deadline(); !deadline.IsZero() {
 			alarm.Reset(min(time.Until(deadline), longestSleep))
+		} else if len(e.sessions) > 0 {
+			alarm.Reset(longestSleep)
 		}
 		var first submission
 		select {

@@ -7,7 +7,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/runtime/internal/org/mail"
@@ -28,6 +27,12 @@ func (s *State) Changes(spec Spec) []Change {
 	before, after := s.spec().keys(), spec.keys()
 	all := maps.Clone(before)
 	maps.Copy(all, after)
+	for _, r := range s.Roles {
+		if key := "roles." + r.ID + " (replacement)"; r.Chosen != nil && !r.Removed && spec.Revision != s.Revision && spec.keep(r, r.Chosen) == nil {
+			before[key] = r.Chosen.endpoint()
+			all[key] = ""
+		}
+	}
 	var changes []Change
 	for _, key := range slices.Sorted(maps.Keys(all)) {
 		if before[key] != after[key] {
@@ -77,6 +82,15 @@ func (d *decision) change(spec Spec) {
 	if spec.Revision == d.Revision && reflect.DeepEqual(spec.Roles, d.spec().Roles) {
 		return
 	}
+	for _, r := range d.active.sorted() {
+		if r.replacing() && spec.keep(r, &r.Replacement.Seat) == nil {
+			f := Failure{Class: hostabi.FailFatal, Reason: "the org file was edited, and no longer allows for it"}
+			d.receipt(r, "rolled_back", &f)
+			if d.emit(r, &replacementDropped{f}); r.Phase == Starting {
+				d.closeSession(r, false) // it has no slot
+			}
+		}
+	}
 	d.emit(nil, &orgChanged{Changes: d.Changes(spec), Org: spec})
 	for _, r := range d.Roles {
 		switch d.touch(r); {
@@ -109,19 +123,25 @@ type orgChanged struct {
 
 func (e *orgChanged) apply(s *State, _ *Role) {
 	for _, r := range s.Roles {
-		if r.Outdated = r.Phase.hasSession(); r.Chosen != nil && e.affects(r.ID, *r.Chosen) {
-			r.Chosen = nil
+		r.Outdated, r.Chosen, r.Fits = r.Phase.hasSession(), e.Org.keep(r, r.Chosen), 0
+		p := r.Replacement
+		if p == nil {
+			continue
 		}
-		if p := r.Replacement; p != nil && p.OldChoice != nil && e.affects(r.ID, *p.OldChoice) {
-			p.OldChoice = nil
+		if seat := e.Org.keep(r, &p.Seat); seat != nil {
+			p.Seat = *seat
 		}
-		if p := r.Replacement; p != nil && e.affects(r.ID, p.Seat) {
-			i := slices.IndexFunc(e.Org.Roles, func(rs RoleSpec) bool { return strings.EqualFold(rs.ID, r.ID) })
-			p.Seat = e.Org.Roles[max(i, 0)].Seat
+		if p.Before != nil {
+			p.Before.Chosen = e.Org.keep(r, p.Before.Chosen)
+		}
+	}
+	// A provider whose settings have changed has yet to prove itself.
+	for _, c := range e.Changes {
+		if path := strings.Split(c.Key, "."); path[0] == "providers" && len(path) > 1 {
+			maps.DeleteFunc(s.Reached, func(endpoint string, _ bool) bool { return strings.HasPrefix(endpoint, path[1]+"/") })
 		}
 	}
 	old := s.lead()
-	s.Reached = nil
 	s.adopt(e.Org)
 	if lead, goal := s.lead(), string(mail.Goal); lead != old {
 		old.Mail.Remove(goal)
@@ -130,16 +150,43 @@ func (e *orgChanged) apply(s *State, _ *Role) {
 	}
 }
 
-// affects reports whether the change could make a seat unfit that was chosen for a
-// role in a replacement. The role then returns to the file's.
-func (e *orgChanged) affects(role string, seat Seat) bool {
-	tables := []string{"roles." + role, "providers." + seat.Provider, "policy", "tools"}
-	return slices.ContainsFunc(e.Changes, func(c Change) bool {
-		last := c.Key[strings.LastIndex(c.Key, ".")+1:]
-		return last == "runner" || last == "reports_to" || slices.ContainsFunc(tables, func(table string) bool {
-			return strings.HasPrefix(strings.ToLower(c.Key)+".", strings.ToLower(table)+".")
-		})
-	})
+// A Choice is a provider and model that a replacement has given a role.
+type Choice struct {
+	Role string `json:"role"`
+	Seat
+}
+
+// Choices returns those that an edited org file must be asked about.
+func (s *State) Choices() []Choice {
+	var choices []Choice
+	for _, r := range s.Roles {
+		seats := []*Seat{r.Chosen}
+		if p := r.Replacement; p != nil {
+			if seats = append(seats, &p.Seat); p.Before != nil {
+				seats = append(seats, p.Before.Chosen)
+			}
+		}
+		for _, seat := range seats {
+			if seat != nil {
+				choices = append(choices, Choice{Role: r.ID, Seat: *seat})
+			}
+		}
+	}
+	return choices
+}
+
+// keep returns what a chosen seat becomes under spec. That is nil if it no longer
+// fits, or if the file itself now gives the role another provider or model.
+func (spec Spec) keep(r *Role, chosen *Seat) *Seat {
+	if chosen == nil {
+		return nil
+	}
+	i := slices.IndexFunc(spec.Roles, func(rs RoleSpec) bool { return strings.EqualFold(rs.ID, r.ID) })
+	j := slices.IndexFunc(spec.Choices, func(c Choice) bool { return c.Role == r.ID && c.endpoint() == chosen.endpoint() })
+	if i < 0 || j < 0 || spec.Roles[i].endpoint() != r.Assigned.endpoint() {
+		return nil
+	}
+	return new(spec.Choices[j].Seat)
 }
 
 // adopt makes the state's roles those of spec. A role that spec lacks is kept,
@@ -155,12 +202,9 @@ func (s *State) adopt(spec Spec) {
 			// Its id keeps this spelling for the whole run.
 			r = &Role{ID: rs.ID, Phase: Parked, Generation: 1, Conversations: 1, Conversation: Conversation{Number: 1}}
 		}
-		refunded := r.Budget != rs.Budget && (r.Leaving != nil || r.Trouble != nil && r.Trouble.Class == classBudget)
-		if r.Budget, r.Fallback = rs.Budget, rs.Fallback; refunded {
-			r.Leaving = nil
-		}
-		if (r.Removed || refunded) && r.Phase == GivenUp {
-			r.Phase, r.Trouble, r.Until = Parked, nil, time.Time{}
+		// The edit may have mended what it was given up for.
+		if r.Budget, r.Fallback, r.Leaving = rs.Budget, rs.Fallback, nil; r.Phase == GivenUp {
+			r.revive()
 		}
 		if r.Removed, r.Manager, r.Assigned = false, rs.Manager, rs.Seat; !r.Phase.hasSession() {
 			r.reseat()

@@ -105,8 +105,8 @@ func (r *Role) startOver() {
 	r.Turn = nil
 	r.forget("")
 	// No roll-back may bring back a conversation that holds what is now owed again.
-	if p := r.Replacement; p != nil {
-		p.OldConversation, p.Heard = Conversation{}, 0
+	if p := r.Replacement; p != nil && p.Before != nil {
+		p.Before = &Predecessor{Chosen: p.Before.Chosen}
 	}
 	for _, m := range slices.Clone(r.Mail.Waiting) {
 		if m.Kind == mail.Note || m.Kind == mail.Briefing {

@@ -42,11 +42,12 @@ var eventTypes = map[string]event{
 	"agent.said":     &agentSaid{},
 	"agent.logged":   &agentLogged{},
 
-	"replacement.begun":  &replacementBegun{},
-	"replacement.slow":   &replacementSlow{},
-	"agent.replaced":     &agentReplaced{},
-	"replacement.ready":  &replacementReady{},
-	"replacement.failed": &replacementFailed{},
+	"replacement.begun":   &replacementBegun{},
+	"replacement.slow":    &replacementSlow{},
+	"agent.replaced":      &agentReplaced{},
+	"replacement.dropped": &replacementDropped{},
+	"replacement.ready":   &replacementReady{},
+	"replacement.failed":  &replacementFailed{},
 
 	"conversation.trimmed":  &conversationTrimmed{},
 	"conversation.crowded":  &conversationCrowded{},

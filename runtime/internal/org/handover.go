@@ -60,7 +60,11 @@ func (r *Role) summarising() bool { return r.Turn != nil && r.Turn.Handover == H
 // handOver takes the next step of a handover, now that the plugin's turn has ended.
 func (d *decision) handOver(r *Role) {
 	if r.summarising() {
-		d.emit(r, &conversationReset{Reason: "its context was nearly full", Summary: r.Turn.Summary})
+		reset := &conversationReset{Reason: "its context was nearly full", Summary: r.Turn.Summary}
+		if reset.Summary == "" {
+			reset.Reason += ", and it wrote no summary"
+		}
+		d.emit(r, reset)
 		d.closeSession(r, false)
 		return
 	}

@@ -95,7 +95,7 @@ func (s *State) recipient(id string, others ...string) (*Role, error) {
 	}
 	cause := fmt.Sprintf("there is no role %q", prompt.Line(id))
 	if r != nil {
-		cause = fmt.Sprintf("role %s is out of service", r.ID)
+		cause = fmt.Sprintf("role %s is out of service until it is replaced, or the org file is reloaded", r.ID)
 	}
 	return nil, fmt.Errorf("%s; choose from: %s", cause, prompt.List(append(others, valid...), maxListed))
 }

@@ -30,10 +30,16 @@ type Replacement struct {
 	// CutAt is when the old agent's turn is cut off.
 	CutAt time.Time `json:"cut_at,omitzero"`
 
-	// What a roll-back restores. Heard is how much the turn had heard by then.
-	OldChoice       *Seat        `json:"old_choice,omitempty"`
-	OldConversation Conversation `json:"old_conversation,omitzero"`
-	Heard           int          `json:"heard,omitempty"`
+	// Before is what a roll-back restores. It is nil until there is anything to undo.
+	Before *Predecessor `json:"before,omitempty"`
+}
+
+// A Predecessor is the last agent of a role whose provider answered.
+type Predecessor struct {
+	Chosen       *Seat        `json:"chosen,omitempty"`
+	Conversation Conversation `json:"conversation,omitzero"`
+	// Heard is how much the turn had heard by its end.
+	Heard int `json:"heard,omitempty"`
 }
 
 // Stage is how far a [Replacement] has come.
@@ -141,7 +147,11 @@ type replacementBegun struct {
 func (e *replacementBegun) apply(s *State, r *Role) {
 	s.dequeue(r)
 	s.restored(r)
-	if r.Replacement = new(e.Replacement); e.By != "" {
+	untried := r.Replacement
+	if r.Replacement = new(e.Replacement); untried != nil {
+		r.Replacement.Before = untried.Before
+	}
+	if e.By != "" {
 		r.Respawns++
 	}
 }
@@ -149,9 +159,8 @@ func (e *replacementBegun) apply(s *State, r *Role) {
 // replace takes a replacement's next step, if it has one.
 func (d *decision) replace(r *Role) {
 	p := r.Replacement
-	if p.Ask != 0 && !d.now.Before(p.ReceiptBy) {
-		d.receipt(r, "replacing", nil)
-		d.emit(r, &replacementSlow{})
+	if !d.now.Before(p.ReceiptBy) {
+		d.deferReceipt(r)
 	}
 	switch {
 	case p.Stage == Draining && r.Phase.hasSession():
@@ -161,6 +170,9 @@ func (d *decision) replace(r *Role) {
 	case p.Stage == Draining:
 		// A session ends only once its processes are gone.
 		d.emit(r, &agentReplaced{Provider: p.Seat.Provider, Model: p.Seat.Model})
+		if r.Turn != nil {
+			d.sendNote(r, &noteSent{ID: recoveryNote, Text: prompt.Note("cut_off", nil), Quiet: true})
+		}
 		if p.Briefing != "" {
 			text := prompt.Note("successor", prompt.Facts{"By": cmp.Or(p.By, "the operator"), "Briefing": p.Briefing})
 			d.sendNote(r, &noteSent{ID: successorNote, Text: text, Quiet: true})
@@ -168,6 +180,14 @@ func (d *decision) replace(r *Role) {
 	case r.Phase == Parked:
 		// It needs no slot to start, or it might wait for the one who waits for it.
 		d.openSession(r)
+	}
+}
+
+// deferReceipt answers the call that waits for a replacement, if one does.
+func (d *decision) deferReceipt(r *Role) {
+	if r.Replacement != nil && r.Replacement.Ask != 0 {
+		d.receipt(r, "replacing", nil)
+		d.emit(r, &replacementSlow{})
 	}
 }
 
@@ -196,9 +216,11 @@ type agentReplaced struct {
 
 func (*agentReplaced) apply(_ *State, r *Role) {
 	p := r.Replacement
-	p.Stage, p.OldChoice, p.OldConversation = Launching, r.Chosen, r.Conversation
-	if r.Turn != nil {
-		p.Heard = len(r.Turn.Heard)
+	if p.Stage = Launching; p.Before == nil {
+		p.Before = &Predecessor{Chosen: r.Chosen, Conversation: r.Conversation}
+		if r.Turn != nil {
+			p.Before.Heard = len(r.Turn.Heard)
+		}
 	}
 	r.Chosen = new(p.Seat)
 	r.succeed()
@@ -209,10 +231,16 @@ func (*agentReplaced) apply(_ *State, r *Role) {
 
 // succeed makes way for a role's next agent.
 func (r *Role) succeed() {
-	r.Phase, r.Trouble, r.Until, r.Strikes, r.Retries, r.Reminders = Parked, nil, time.Time{}, 0, 0, 0
+	r.revive()
+	r.Reminders = 0
 	r.Generation++
 	r.reseat()
 }
+
+// replacementDropped gives up a replacement that is under way, because of an edit.
+type replacementDropped struct{ Failure }
+
+func (*replacementDropped) apply(_ *State, r *Role) { r.Replacement = nil }
 
 type replacementReady struct{}
 
@@ -230,16 +258,16 @@ func (d *decision) rollBack(r *Role, f Failure) {
 type replacementFailed struct{ Failure }
 
 func (*replacementFailed) apply(s *State, r *Role) {
-	p := r.Replacement
+	before := r.Replacement.Before
 	// What only the new agent heard is owed to the old one.
-	r.unhear(p.Heard)
+	r.unhear(before.Heard)
 	r.Mail.Remove(successorNote)
-	if p.OldConversation.Number == 0 {
+	if before.Conversation.Number == 0 {
 		r.forget("")
-	} else if r.Conversation = p.OldConversation; r.Conversation.Begun {
+	} else if r.Conversation = before.Conversation; r.Conversation.Begun {
 		r.Mail.Remove(string(mail.Briefing))
 	}
-	r.Chosen, r.Replacement = p.OldChoice, nil
+	r.Chosen, r.Replacement = before.Chosen, nil
 	s.detach(r, Parked)
 	r.succeed()
 }

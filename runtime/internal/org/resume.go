@@ -105,7 +105,7 @@ func (e *runResumed) apply(s *State, _ *Role) {
 	}
 	for _, r := range s.Roles {
 		if !r.Removed {
-			r.Phase, r.Trouble, r.Leaving, r.Until, r.Strikes, r.Retries = Parked, nil, nil, time.Time{}, 0, 0
+			r.revive()
 		}
 	}
 	s.Restore = slices.Clone(e.Roles)

@@ -61,10 +61,13 @@ type Role struct {
 	// Generation counts its agents, and Session their sessions.
 	Generation int `json:"generation"`
 	Session    int `json:"session,omitempty"`
-	// Strikes counts crashes since it last got anywhere, and Retries the
-	// provider's failures since it last answered.
-	Strikes int `json:"strikes,omitempty"`
-	Retries int `json:"retries,omitempty"`
+	// Strikes counts crashes since it last got anywhere, and Retries and Throttles
+	// the provider's failures and rate limits since it last answered.
+	Strikes   int `json:"strikes,omitempty"`
+	Retries   int `json:"retries,omitempty"`
+	Throttles int `json:"throttles,omitempty"`
+	// Fits is the context that its model has turned out to have, in tokens, or 0.
+	Fits int `json:"fits,omitempty"`
 
 	// Conversations counts all that it has had.
 	Conversations int          `json:"conversations"`
@@ -107,6 +110,8 @@ type Role struct {
 // A Turn is an agent's work from a prompt until it stops.
 type Turn struct {
 	Calls int `json:"calls,omitempty"`
+	// StruckAt is what Calls was when the agent last crashed.
+	StruckAt int `json:"struck_at,omitempty"`
 	// Heard is what was delivered in this turn.
 	Heard []mail.Message `json:"heard,omitempty"`
 	// Deaf says that it has dropped a steer, and gets no more.
@@ -135,10 +140,22 @@ func (r *Role) nextSeat() Seat {
 	return r.Assigned
 }
 
+// revive gives a new chance to a role that has no session.
+func (r *Role) revive() {
+	r.Phase, r.Trouble, r.Leaving, r.Until = Parked, nil, nil, time.Time{}
+	r.Strikes, r.Retries, r.Throttles = 0, 0, 0
+}
+
 // reseat is for a role that has no session.
 func (r *Role) reseat() {
-	hadTools := !r.Toolless
-	if r.Seat, r.Outdated = r.nextSeat(), false; hadTools && r.Toolless {
+	was := r.Seat
+	if r.Seat, r.Outdated = r.nextSeat(), false; r.endpoint() != was.endpoint() {
+		r.Fits = 0
+	}
+	if r.Fits > 0 {
+		r.Window = min(r.Window, r.Fits)
+	}
+	if r.Toolless && !was.Toolless {
 		r.startOver()
 	}
 }

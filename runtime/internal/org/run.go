@@ -84,6 +84,9 @@ func (d *decision) stop(stop Stop) {
 	default:
 		return
 	}
+	for _, r := range d.active.sorted() {
+		d.deferReceipt(r)
+	}
 	var working []string
 	for _, r := range d.live.sorted() {
 		if r.finishing() {

@@ -23,6 +23,9 @@ type agent struct {
 	steps int
 }
 
+// orgTool stands among an agent's asks where the ruling of a judged one would.
+const orgTool Ruling = "org"
+
 type object = map[string]any
 
 func (a *agent) report(s *simulation, action hostabi.Action) { s.input(Report{a.Origin, action}) }
@@ -129,7 +132,7 @@ func (a *agent) end(s *simulation, reason hostabi.TurnEnd) {
 }
 
 func (a *agent) tool(s *simulation, name string, args object) {
-	a.report(s, hostabi.AskTool{ID: a.ask(""), Name: name, Body: must(json.Marshal(args))})
+	a.report(s, hostabi.AskTool{ID: a.ask(orgTool), Name: name, Body: must(json.Marshal(args))})
 }
 
 func (a *agent) act(s *simulation) {

@@ -41,7 +41,7 @@ func TestSimulatedRunsKeepEveryInvariant(t *testing.T) {
 
 // These seeds have found faults that the first few hundred do not.
 func TestSimulatedRunsThatOnceFailed(t *testing.T) {
-	for _, seed := range []uint64{520, 2960, 7800, 22360} {
+	for _, seed := range []uint64{520, 2960, 7800, 22360, 1017} {
 		simulate(t, seed)
 	}
 }
@@ -142,6 +142,9 @@ func (s *simulation) randomSpec() Spec {
 			spec.Roles = append(spec.Roles, role)
 		}
 	}
+	if s.chance(70) {
+		spec.Choices = s.state.Choices()
+	}
 	return spec
 }
 
@@ -173,7 +176,23 @@ func (s *simulation) input(in Input) (taken bool) {
 			s.vets = append(s.vets, e)
 		}
 	}
+	s.checkAnswers()
 	return err == nil
+}
+
+// checkAnswers holds that no call of an org's tool waits without an end in sight.
+func (s *simulation) checkAnswers() {
+	for _, a := range s.agents {
+		for id, kind := range a.asks {
+			if kind != orgTool || a.closing || s.state.Role(a.Role).Phase != Working {
+				continue
+			}
+			answered := slices.ContainsFunc(a.inbox, func(e hostabi.Event) bool { r, _ := e.(hostabi.ToolResult); return r.Ask == id })
+			vetted := slices.ContainsFunc(s.vets, func(v Vet) bool { return v.Order.By == a.Origin && v.Order.Ask == id })
+			timed := s.state.Stop == nil && slices.ContainsFunc(s.state.Roles, func(r *Role) bool { return r.replacing() && r.Replacement.Ask == id })
+			ensure(answered || vetted || timed, "%s waits for an answer that will not come", a.Role)
+		}
+	}
 }
 
 // checkBudgets holds that no budget is passed even if every open call uses all that

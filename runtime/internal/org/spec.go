@@ -19,6 +19,8 @@ type Spec struct {
 	Roles []RoleSpec `json:"roles"`
 	// Providers are those to which a role can be moved, each with its own model.
 	Providers []Seat `json:"providers,omitempty"`
+	// Choices are those of the run's [State.Choices] that still fit, as they now are.
+	Choices []Choice `json:"choices,omitempty"`
 }
 
 // Limits are the org's bounds on its agents.

@@ -19,6 +19,16 @@ const (
 	// pauses. With the waits doubling up to maxRetryDelay, that is five minutes.
 	maxRetries    = 10
 	maxRetryDelay = time.Minute
+	// trialRetries is how often that is done for a new agent before it is rolled back.
+	trialRetries = 2
+	// steadyCalls is how many calls an agent must make to have its next failure count
+	// as its first.
+	steadyCalls = 5
+
+	// These give the context that is assumed after a request has overflowed. It errs
+	// on the small side, but not so far that an agent could get nothing done.
+	bytesPerOverflowingToken = 4
+	smallestWindow           = 8000
 )
 
 // A Failure is why a session ended before its time.
@@ -35,13 +45,19 @@ func (d *decision) supervise(r *Role, fail hostabi.Fail) {
 	// the set-up, which only the operator can mend.
 	reached, proven := d.Reached[r.endpoint()]
 
-	switch class := f.Class; {
-	case r.Replacement != nil && r.Replacement.Stage != Draining:
-		d.rollBack(r, f)
+	passing := f.Class == hostabi.FailTransient || f.Class == hostabi.FailRateLimit
+	strike := r.Strikes + 1
+	if r.Turn != nil && r.Turn.Calls-r.Turn.StruckAt >= steadyCalls {
+		strike = 1
+	}
 
-	case r.Replacement != nil:
+	switch class, p := f.Class, r.Replacement; {
+	case p != nil && p.Stage == Draining:
 		// It was to go anyway.
 		d.emit(r, &agentFailed{Failure: f})
+
+	case p != nil && (p.Stage == Launching || !passing || r.Retries+r.Throttles >= trialRetries):
+		d.rollBack(r, f)
 
 	case class == hostabi.FailAuth, class == hostabi.FailUnreachable && !reached, class == hostabi.FailFatal && !proven:
 		d.pauseFor(r, f)
@@ -56,21 +72,21 @@ func (d *decision) supervise(r *Role, fail hostabi.Fail) {
 		}
 		d.emit(r, &agentFailed{Failure: f, Until: d.retryTime(r, fail)})
 
-	case class == hostabi.FailFatal, r.Strikes >= len(restartDelays):
+	case class == hostabi.FailFatal, strike > len(restartDelays):
 		if r == d.lead() {
 			d.pauseFor(r, f)
 			return
 		}
-		d.emit(r, &agentFailed{Failure: f, Crash: true})
+		d.emit(r, &agentFailed{Failure: f, Strike: strike})
 		d.giveUp(r, f)
 
 	case class == hostabi.FailOverflow, class == hostabi.FailConversationLost:
-		d.emit(r, &agentFailed{Failure: f, Crash: true, Until: d.now})
+		d.emit(r, &agentFailed{Failure: f, Strike: strike, Until: d.now})
 		d.emit(r, &conversationReset{Reason: f.Reason})
 		d.emit(r, &agentDue{})
 
 	default:
-		d.emit(r, &agentFailed{Failure: f, Crash: true, Until: d.now.Add(restartDelays[r.Strikes])})
+		d.emit(r, &agentFailed{Failure: f, Strike: strike, Until: d.now.Add(restartDelays[strike-1])})
 		if r.Turn != nil {
 			d.sendNote(r, &noteSent{ID: recoveryNote, Text: prompt.Note("restarted", prompt.Facts{"Reason": f.Reason}), Quiet: true})
 		}
@@ -79,7 +95,7 @@ func (d *decision) supervise(r *Role, fail hostabi.Fail) {
 
 func (d *decision) retryTime(r *Role, fail hostabi.Fail) time.Time {
 	const year = 365 * 24 * time.Hour // bounds a figure that comes from outside
-	wait := min(time.Second<<min(r.Retries, maxRetries), maxRetryDelay)
+	wait := min(time.Second<<min(r.Retries+r.Throttles, maxRetries), maxRetryDelay)
 	// Up to a quarter more, so that roles which failed together do not retry together.
 	// It comes from the state, which keeps decisions repeatable.
 	jitter := crc32.ChecksumIEEE(fmt.Append(nil, d.Run, r.ID, d.Seq)) % 250
@@ -95,8 +111,9 @@ func (d *decision) pauseFor(r *Role, f Failure) {
 
 type agentFailed struct {
 	Failure
-	// Crash says that the agent was at fault, and not its provider.
-	Crash bool `json:"crash,omitempty"`
+	// Strike counts from 1 the failures in a row that were the agent's, and is 0 for
+	// one of its provider's.
+	Strike int `json:"strike,omitempty"`
 	// Until is when it will be tried again. Pauses says that the run stops for it.
 	Until  time.Time `json:"until,omitzero"`
 	Pauses bool      `json:"pauses,omitempty"`
@@ -107,11 +124,22 @@ func (e *agentFailed) apply(s *State, r *Role) {
 	s.detach(r, Backoff)
 	trouble := e.Failure
 	r.Trouble, r.Until = &trouble, e.Until
-	if e.Crash {
-		r.Strikes++
+	switch {
+	case e.Strike > 0:
+		r.Strikes = e.Strike
 		r.Generation++
-	} else {
+		if r.Turn != nil {
+			r.Turn.StruckAt = r.Turn.Calls
+		}
+	case e.Class == hostabi.FailRateLimit:
+		r.Throttles++
+	default:
 		r.Retries++
+	}
+	// The model's context is smaller than was thought, so make room sooner from now on.
+	if c := r.Conversation; e.Class == hostabi.FailOverflow && r.Memory == MemoryHost {
+		r.Fits = min(r.Window, max(c.Bytes/bytesPerOverflowingToken, smallestWindow))
+		r.reseat()
 	}
 }
 

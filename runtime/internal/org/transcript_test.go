@@ -212,6 +212,7 @@ func (s *story) command(line string) {
 	case "resume":
 		s.input(Resume{Spec: s.spec})
 	case "reload":
+		s.spec.Choices = s.state.Choices()
 		s.input(Reload{Spec: s.spec})
 	case "fork":
 		s.crash()

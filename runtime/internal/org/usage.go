@@ -78,8 +78,10 @@ func (s *State) answered(r *Role) {
 	if s.Reached == nil {
 		s.Reached = map[string]bool{}
 	}
-	s.Reached[r.endpoint()], s.Worked, r.Retries = true, s.Updated, 0
+	s.Reached[r.endpoint()], s.Worked, r.Retries, r.Throttles = true, s.Updated, 0, 0
 	if !r.replacing() {
 		r.Replacement = nil
+	} else if r.Replacement.Stage == Draining {
+		r.Replacement.Before = nil // the agent that is leaving has proved itself after all
 	}
 }

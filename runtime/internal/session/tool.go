@@ -25,6 +25,8 @@ type toolbox struct {
 	// that asks for a write and then a command means them in that order. Calls over
 	// MCP are ordered by the CLI, and are not queued.
 	queue []*toolCall
+	// ran counts the calls that the session has run itself.
+	ran int
 }
 
 type stage int
@@ -174,7 +176,8 @@ func (s *Session) runCall(c *toolCall) {
 	var ctx context.Context
 	ctx, c.cancel = context.WithCancel(s.ctx)
 	c.stage = running
-	id := fmt.Sprintf("%d.%d", s.cfg.Origin.Session, c.id)
+	s.toolbox.ran++
+	id := fmt.Sprintf("%d.%d", s.cfg.Origin.Session, s.toolbox.ran)
 	s.report(hostabi.ToolStarted{ToolCall: id, Name: c.name, Body: c.args})
 	s.afterCommit(func() {
 		s.workers.Go(func() {

@@ -78,7 +78,7 @@ func New(site Site, pool *admit.Pool) *Team {
 
 // Adopt makes the team ready for a version of the org file, and returns the spec
 // by which the core takes it up. Until the core has, nothing changes.
-func (t *Team) Adopt(plan Plan) (org.Spec, error) {
+func (t *Team) Adopt(plan Plan, choices []org.Choice) (org.Spec, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	r := &revision{
@@ -106,6 +106,13 @@ func (t *Team) Adopt(plan Plan) (org.Spec, error) {
 		r.models[file] = t.models[file]
 	}
 	spec := Spec(plan.File)
+	for _, c := range choices {
+		if role := r.role(c.Role); role != nil {
+			if moved, err := plan.File.Reseat(role, c.Provider, c.Model); err == nil {
+				spec.Choices = append(spec.Choices, org.Choice{Role: c.Role, Seat: seat(moved.Provider, moved.Model, moved.Effort)})
+			}
+		}
+	}
 	t.revisions[spec.Revision] = r
 	return spec, nil
 }
