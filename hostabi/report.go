@@ -80,7 +80,7 @@ type Usage struct {
 	Priced  bool  `json:"priced,omitempty"`
 	// Estimated marks figures that the plugin inferred.
 	Estimated bool `json:"estimated,omitempty"`
-	// Unknown says that tokens were used and the provider gave no figures. The
+	// Unknown says that tokens were used and the provider gave no figures, or not all. The
 	// host charges an estimate from the bytes that it saw, or for a granted call
 	// that stores no reply in the same step, all that was reserved for it.
 	Unknown bool `json:"unknown,omitempty"`

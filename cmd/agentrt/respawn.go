@@ -65,7 +65,7 @@ func replacementReceipt(ctx context.Context, run latestRun, role string) (receip
 		case !strings.EqualFold(event.Role, role):
 		case event.Type == "agent.replaced":
 			receipt, failure = view.Respawned(event.Role, e.Provider, e.Model), nil
-		case event.Type == "replacement.failed":
+		case event.Type == "replacement.failed", event.Type == "replacement.dropped":
 			failure = fmt.Errorf("%s was not replaced: %s\n  the old agent is back; see it with: agentrt status", event.Role, e.Reason)
 		}
 	}

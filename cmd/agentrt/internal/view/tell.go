@@ -50,6 +50,7 @@ var tellers = map[string]teller{
 	"replacement.begun":    (*Story).replacementBegun,
 	"agent.replaced":       (*Story).agentReplaced,
 	"replacement.ready":    (*Story).replacementReady,
+	"replacement.dropped":  (*Story).replacementFailed,
 	"replacement.failed":   (*Story).replacementFailed,
 	"agent.said":           logged(remark("says")),
 	"agent.logged":         logged(remark("logs")),
