@@ -69,6 +69,13 @@ linters:
       # An input that is never refused still has to satisfy the interface.
       - linters: [unparam]
         text: "\\)\\.decide - result 0"
+      # A test's few short strings are clearer joined with +=.
+      - linters: [modernize]
+        path: _test\.go
+        text: stringsbuilder
+
+issues:
+  max-same-issues: 0
 
 formatters:
   enable: [gofmt, goimports]

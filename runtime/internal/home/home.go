@@ -64,8 +64,8 @@ func For(home, file string) (Org, error) {
 		return Org{}, err
 	}
 	// Every way of naming the file must lead to one store, and so to one lock.
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		path = real
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
 	} else if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
 		path = filepath.Join(dir, filepath.Base(path))
 	} else if !errors.Is(err, os.ErrNotExist) {

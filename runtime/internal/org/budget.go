@@ -119,7 +119,7 @@ func (d *decision) warn(r *Role) {
 		}
 		if !d.Warned[key] {
 			d.emit(told, &budgetWarning{Scope: a.scope, Text: a.describe(), Key: key})
-			d.sendNote(told, &noteSent{Text: prompt.Note("budget_low", prompt.Facts{"Scope": a.scope, "Spent": a.describe()}), Quiet: true})
+			d.sendNote(told, &noteSent{ID: budgetNote, Text: prompt.Note("budget_low", prompt.Facts{"Scope": a.scope, "Spent": a.describe()}), Quiet: true})
 		}
 	}
 }

@@ -124,6 +124,7 @@ type orgChanged struct {
 func (e *orgChanged) apply(s *State, _ *Role) {
 	for _, r := range s.Roles {
 		r.Outdated, r.Chosen, r.Fits = r.Phase.hasSession(), e.Org.keep(r, r.Chosen), 0
+		r.Mail.Remove(budgetNote) // the budget may have been raised
 		p := r.Replacement
 		if p == nil {
 			continue

@@ -13,10 +13,13 @@ import (
 const (
 	recoveryNote  = "recovery"
 	successorNote = "successor"
+	budgetNote    = "budget"
 	summaryNote   = "summary"
 )
 
-func standing(id string) bool { return id == recoveryNote || id == successorNote || id == summaryNote }
+func standing(id string) bool {
+	return id == recoveryNote || id == successorNote || id == budgetNote || id == summaryNote
+}
 
 // note wakes a role with one of the host's notes.
 func (d *decision) note(to *Role, name string, facts prompt.Facts) {
