@@ -86,8 +86,10 @@ func (c *Client) Tools(ctx context.Context) ([]tools.Tool, error) {
 
 // connect needs the lock.
 func (c *Client) connect(ctx context.Context) (*connection, error) {
-	if c.conn != nil && c.conn.alive() {
-		return c.conn, nil
+	if c.conn != nil {
+		if alive, err := c.conn.alive(ctx); alive || err != nil {
+			return c.conn, err
+		}
 	}
 	c.disconnect()
 	conn, err := dial(ctx, c.server, c.options)
@@ -111,7 +113,9 @@ func (c *Client) call(ctx context.Context, params *mcp.CallToolParams) tools.Res
 	var conn *connection
 	unlock, err := c.lock(ctx)
 	if err == nil {
-		conn, err = c.connect(ctx)
+		if conn, err = c.connect(ctx); err == nil {
+			conn.track(ctx)
+		}
 		unlock()
 	}
 	if err != nil {
@@ -124,9 +128,10 @@ func (c *Client) call(ctx context.Context, params *mcp.CallToolParams) tools.Res
 	text := c.explain(conn, err).Error()
 	if !refused(err) {
 		text += "\nIt may or may not have acted on the call."
-		if !errors.Is(err, context.Canceled) {
-			conn.doubt()
-		}
+	}
+	// A refusal with an HTTP error status may be of the session, not of the call.
+	if errors.Is(err, errRejected) || !refused(err) && !errors.Is(err, context.Canceled) {
+		conn.doubt()
 	}
 	return tools.Result{Text: tools.Bound(text), IsError: true}
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -37,6 +38,9 @@ type connection struct {
 	watchers sync.WaitGroup
 
 	ended, doubted atomic.Bool
+	// calls each end when a call returns or its deadline passes. They need the
+	// client's lock.
+	calls []context.Context
 }
 
 // dial returns a connection even with an error, for the sake of its stderr.
@@ -96,14 +100,39 @@ func (c *connection) start(server *config.MCPServer, options Options) (mcp.Trans
 // because one slow call says little of the calls of other roles.
 func (c *connection) doubt() { c.doubted.Store(true) }
 
-func (c *connection) alive() bool {
-	if !c.ended.Load() && c.doubted.Swap(false) {
-		ctx, cancel := context.WithTimeout(context.Background(), probeWait)
-		defer cancel()
-		_, err := c.session.ListTools(ctx, nil)
-		return err == nil
+// track keeps the server from being restarted until call ends.
+func (c *connection) track(call context.Context) {
+	over := func(ctx context.Context) bool { return ctx.Err() != nil }
+	c.calls = append(slices.DeleteFunc(c.calls, over), call)
+}
+
+// alive settles any doubt, unless ctx ends first. A server that takes one request
+// at a time is silent while it works, so silence counts only once no call is left.
+func (c *connection) alive(ctx context.Context) (bool, error) {
+	if c.ended.Load() || !c.doubted.Swap(false) {
+		return !c.ended.Load(), nil
 	}
-	return !c.ended.Load()
+	for {
+		busy := slices.ContainsFunc(c.calls, func(call context.Context) bool { return call.Err() == nil })
+		if answered := c.probe(); answered || !busy {
+			return answered, nil
+		}
+		for _, call := range c.calls {
+			select {
+			case <-call.Done():
+			case <-ctx.Done():
+				c.doubt()
+				return false, ctx.Err()
+			}
+		}
+	}
+}
+
+func (c *connection) probe() bool {
+	ctx, cancel := context.WithTimeout(context.Background(), probeWait)
+	defer cancel()
+	_, err := c.session.ListTools(ctx, nil)
+	return err == nil
 }
 
 func (c *connection) stderr() string {
@@ -134,10 +163,14 @@ func (c *connection) close() {
 	}
 }
 
+// errRejected is how the SDK reports an HTTP request that failed. It has the form
+// of a server's error, and a code that a server may use too.
+var errRejected = &jsonrpc.Error{Code: -32005, Message: "rejected by transport"}
+
 // refused reports whether the server itself answered with an error.
 func refused(err error) bool {
 	answer, ok := errors.AsType[*jsonrpc.Error](err)
-	return ok && answer.Code <= jsonrpc.CodeInvalidRequest && answer.Code >= jsonrpc.CodeInternalError
+	return ok && (answer.Code != errRejected.Code || answer.Message != errRejected.Message)
 }
 
 // An impatientWriter gives up on a server that has stopped reading.
