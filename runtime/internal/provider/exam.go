@@ -152,7 +152,7 @@ func (e *Exam) findLogin(ctx context.Context) (bool, error) {
 	login := e.Runner.Login
 	home, noHome := os.UserHomeDir()
 	for _, file := range login.Files {
-		if _, err := os.Stat(filepath.Join(home, file)); noHome == nil && err == nil {
+		if noHome == nil && holdsSomething(filepath.Join(home, file)) {
 			return true, nil
 		}
 	}
@@ -172,6 +172,24 @@ func (e *Exam) findLogin(ctx context.Context) (bool, error) {
 		}
 	}
 	return false, noHome
+}
+
+// holdsSomething is false for what a program leaves when it has only been started,
+// or has signed out. What is there and cannot be read gets the benefit of the doubt.
+func holdsSomething(path string) bool {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return false
+	case info.IsDir():
+		entries, err := os.ReadDir(path)
+		return err != nil || len(entries) > 0
+	case !info.Mode().IsRegular():
+		return true
+	}
+	content, err := os.ReadFile(path)
+	bare := strings.Join(strings.Fields(string(content)), "")
+	return err != nil || bare != "" && bare != "{}"
 }
 
 func (e *Exam) noteUnusedKey() {

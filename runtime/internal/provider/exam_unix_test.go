@@ -132,6 +132,31 @@ func TestAnyOneSignOfALoginIsEnough(t *testing.T) {
 	}
 }
 
+func TestAnEmptyFileOrFolderIsNoLogin(t *testing.T) {
+	home, runner := install(t, "echo 1.2.3"), acmeCLI()
+	expect := func(sign string, want Login) {
+		t.Helper()
+		runner.Login.Args, runner.Login.Files = nil, []string{sign}
+		if got := examine(t, config.Provider{Runner: runner}).Login; got != want {
+			t.Errorf("by %s the login is %s, want %s", sign, got, want)
+		}
+	}
+	if err := os.Mkdir(filepath.Join(home, "auth"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	expect("auth", SignedOut)
+	for name, c := range map[string]struct {
+		content string
+		want    Login
+	}{"empty": {"", SignedOut}, "braces": {"{ }\n", SignedOut}, "token": {`{"token":"x"}`, SignedIn}} {
+		if err := os.WriteFile(filepath.Join(home, "auth", name), []byte(c.content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		expect("auth/"+name, c.want)
+	}
+	expect("auth", SignedIn)
+}
+
 func TestAKeyThatWillNotBeUsedIsPointedOut(t *testing.T) {
 	install(t, "echo 1.2.3")
 	t.Setenv("ACME_KEY", vendorKey)
