@@ -27,6 +27,9 @@ type Runner struct {
 	// of them that it cannot do without. The host refuses the others.
 	Settings []Setting `json:"settings,omitempty"`
 	Requires []Setting `json:"requires,omitempty"`
+	// Needs lists, for a setting that cannot work alone, the settings of which at
+	// least one must be there with it.
+	Needs map[Setting][]Setting `json:"needs,omitempty"`
 	// Options are the runner's own settings.
 	Options []Option `json:"options,omitempty"`
 
@@ -136,7 +139,8 @@ type Key struct {
 type Login struct {
 	// Args make the program exit with 0 only when it is signed in.
 	Args []string `json:"args,omitempty"`
-	// Files exist when it is signed in. They are relative to the home folder.
+	// Files hold something only when it is signed in: an empty file, an empty
+	// folder and "{}" do not count. They are relative to the home folder.
 	Files []string `json:"files,omitempty"`
 	// Fix is the command that signs in.
 	Fix string `json:"fix"`

@@ -2,8 +2,6 @@
 package copilot
 
 import (
-	"errors"
-
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/sdk"
 	"github.com/agentrt/agentrt/sdk/acp"
@@ -25,8 +23,9 @@ var Runner = sdk.Runner{
 		Settings: []hostabi.Setting{
 			hostabi.SettingModel, hostabi.SettingEffort, hostabi.SettingBaseURL, hostabi.SettingAPIKeyEnv, hostabi.SettingCommand,
 		},
+		Needs: map[hostabi.Setting][]hostabi.Setting{hostabi.SettingBaseURL: {hostabi.SettingModel}},
 		Key:   &hostabi.Key{Env: tokenVariable, Variables: []string{tokenVariable, keyVariable}},
-		Login: &hostabi.Login{Files: []string{".copilot/config.json"}, Fix: "copilot login"},
+		Login: &hostabi.Login{Fix: "copilot login"},
 		Wires: []hostabi.Wire{wire.Chat},
 		Grants: hostabi.Grants{
 			Programs: []hostabi.Program{{
@@ -42,9 +41,6 @@ var Runner = sdk.Runner{
 }
 
 func profile(open hostabi.Open) (acp.Profile, error) {
-	if open.BaseURL != "" && open.Model == "" {
-		return acp.Profile{}, errors.New("runner copilot has a base_url and no model: set model to one that this server has")
-	}
 	f := &feed{tools: toolNames{}}
 	return acp.Profile{
 		Files:        files(open),

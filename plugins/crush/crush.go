@@ -32,6 +32,12 @@ var Runner = sdk.Runner{
 			hostabi.SettingModel, hostabi.SettingBaseURL, hostabi.SettingAPIKeyEnv, hostabi.SettingCommand,
 			hostabi.SettingMaxOutput, hostabi.SettingContextWindow,
 		},
+		Needs: map[hostabi.Setting][]hostabi.Setting{
+			hostabi.SettingBaseURL:       {hostabi.SettingModel},
+			hostabi.SettingAPIKeyEnv:     {hostabi.SettingModel},
+			hostabi.SettingMaxOutput:     {hostabi.SettingBaseURL},
+			hostabi.SettingContextWindow: {hostabi.SettingBaseURL},
+		},
 		Key:   &hostabi.Key{Variables: []string{keyVariable}},
 		Login: &hostabi.Login{Files: []string{".local/share/crush/crush.json", "AppData/Local/crush/crush.json"}, Fix: "crush"},
 		Wires: []hostabi.Wire{wire.Chat},

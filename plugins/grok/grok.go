@@ -2,8 +2,6 @@
 package grok
 
 import (
-	"errors"
-
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/sdk"
 	"github.com/agentrt/agentrt/sdk/acp"
@@ -27,6 +25,7 @@ var Runner = sdk.Runner{
 		Settings: []hostabi.Setting{
 			hostabi.SettingModel, hostabi.SettingEffort, hostabi.SettingBaseURL, hostabi.SettingAPIKeyEnv, hostabi.SettingCommand,
 		},
+		Needs: map[hostabi.Setting][]hostabi.Setting{hostabi.SettingBaseURL: {hostabi.SettingModel}},
 		Key:   &hostabi.Key{Env: keyVariable, Variables: []string{keyVariable, serverKeyVariable}},
 		Login: &hostabi.Login{Files: []string{".grok/auth.json"}, Fix: "grok login"},
 		Wires: []hostabi.Wire{wire.Chat},
@@ -44,9 +43,6 @@ var Runner = sdk.Runner{
 }
 
 func profile(open hostabi.Open) (acp.Profile, error) {
-	if open.BaseURL != "" && open.Model == "" {
-		return acp.Profile{}, errors.New("runner grok has a base_url and no model: set model to one that this server has")
-	}
 	return acp.Profile{
 		Files:        files(open),
 		Spawn:        spawn(open),

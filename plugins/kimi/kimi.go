@@ -25,6 +25,11 @@ var Runner = sdk.Runner{
 			hostabi.SettingModel, hostabi.SettingEffort, hostabi.SettingBaseURL, hostabi.SettingAPIKeyEnv, hostabi.SettingCommand,
 			hostabi.SettingContextWindow,
 		},
+		Needs: map[hostabi.Setting][]hostabi.Setting{
+			hostabi.SettingBaseURL:       {hostabi.SettingModel},
+			hostabi.SettingAPIKeyEnv:     {hostabi.SettingModel},
+			hostabi.SettingContextWindow: {hostabi.SettingBaseURL, hostabi.SettingAPIKeyEnv},
+		},
 		Key:   &hostabi.Key{Env: "KIMI_API_KEY", Variables: []string{keyVariable}},
 		Login: &hostabi.Login{Files: []string{".kimi-code/credentials"}, Fix: "kimi login"},
 		Wires: []hostabi.Wire{wire.Chat},

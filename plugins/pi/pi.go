@@ -30,6 +30,12 @@ var Runner = sdk.Runner{
 			hostabi.SettingModel, hostabi.SettingEffort, hostabi.SettingBaseURL, hostabi.SettingAPIKeyEnv,
 			hostabi.SettingCommand, hostabi.SettingMaxOutput, hostabi.SettingContextWindow,
 		},
+		Needs: map[hostabi.Setting][]hostabi.Setting{
+			hostabi.SettingBaseURL:       {hostabi.SettingModel},
+			hostabi.SettingAPIKeyEnv:     {hostabi.SettingModel},
+			hostabi.SettingMaxOutput:     {hostabi.SettingBaseURL},
+			hostabi.SettingContextWindow: {hostabi.SettingBaseURL},
+		},
 		Key:   &hostabi.Key{Variables: []string{keyVariable}},
 		Login: &hostabi.Login{Files: []string{".pi/agent/auth.json"}, Fix: "pi auth login PROVIDER"},
 		Wires: []hostabi.Wire{wire.Chat},

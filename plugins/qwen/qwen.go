@@ -27,8 +27,9 @@ var Runner = sdk.Runner{
 			hostabi.SettingModel, hostabi.SettingEffort, hostabi.SettingBaseURL, hostabi.SettingAPIKeyEnv, hostabi.SettingCommand,
 			hostabi.SettingContextWindow,
 		},
+		Needs: map[hostabi.Setting][]hostabi.Setting{hostabi.SettingBaseURL: {hostabi.SettingModel}},
 		Key:   &hostabi.Key{Env: keyVariable, Variables: []string{keyVariable}},
-		Login: &hostabi.Login{Files: []string{".qwen/oauth_creds.json", ".qwen/settings.json"}, Fix: "qwen, then /auth"},
+		Login: &hostabi.Login{Fix: "qwen, then /auth"},
 		Wires: []hostabi.Wire{wire.Chat},
 		Grants: hostabi.Grants{
 			Programs: []hostabi.Program{{

@@ -17,6 +17,7 @@ func (l *loader) checkFit(org tuning) {
 	for _, p := range used {
 		l.tune(p, org)
 		p.checkRequired(org)
+		p.checkNeeds()
 		if !p.Runner.Has(hostabi.FeatureTools) {
 			p.checkToolless()
 		}
@@ -38,7 +39,8 @@ func (p *providerEntry) setDefaults(t tuning) {
 }
 
 func (p *providerEntry) orScripted(model string) string {
-	if model == "" && p.Script != "" && slices.Contains(p.Runner.Requires, hostabi.SettingModel) {
+	wanted := slices.Concat(p.Runner.Requires, p.Runner.Needs[hostabi.SettingBaseURL])
+	if model == "" && p.Script != "" && slices.Contains(wanted, hostabi.SettingModel) {
 		return scriptedModel
 	}
 	return model

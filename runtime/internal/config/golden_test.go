@@ -34,6 +34,11 @@ var runners = []hostabi.Runner{
 		Unasked:  "commands that it takes to be read-only",
 		Settings: []hostabi.Setting{"model", "base_url", "api_key_env", "command"},
 	},
+	{
+		Name: "picky", Kind: hostabi.KindAPI, Features: []hostabi.Feature{hostabi.FeatureTools},
+		Settings: []hostabi.Setting{"model", "base_url", "api_key_env", "context_window"},
+		Needs:    map[hostabi.Setting][]hostabi.Setting{"base_url": {"model"}, "context_window": {"base_url", "api_key_env"}},
+	},
 	{Name: "reckless", Kind: hostabi.KindCLI, Features: []hostabi.Feature{hostabi.FeatureTools}},
 	{Name: "plain", Kind: hostabi.KindCLI, Settings: []hostabi.Setting{"command"}, Requires: []hostabi.Setting{"command"}},
 	{Name: "billing", Kind: hostabi.KindCLI, Features: []hostabi.Feature{hostabi.FeatureTools, "cost"}, Settings: []hostabi.Setting{"model", "base_url"}},

@@ -66,6 +66,9 @@ func (o *Org) misfit(was, moved *Role) string {
 	case !runner.Has(hostabi.FeatureTools) && (slices.ContainsFunc(o.Roles, isReport) || len(was.MCP) > 0):
 		return "cannot call the tools that the role needs"
 	}
+	if unmet := moved.unmetNeeds(); len(unmet) > 0 {
+		return fmt.Sprintf("needs %s to go with %s", anyOf(runner.Needs[unmet[0]]), unmet[0])
+	}
 	guards := func(r hostabi.Runner, kind hostabi.OperationKind) bool {
 		return r.Kind == hostabi.KindAPI || slices.Contains(r.Guards, kind)
 	}
