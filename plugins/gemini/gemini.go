@@ -9,6 +9,7 @@ import (
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/sdk"
 	"github.com/agentrt/agentrt/sdk/acp"
+	"github.com/agentrt/agentrt/sdk/wire"
 )
 
 const keyVariable = "GEMINI_API_KEY"
@@ -28,6 +29,8 @@ var Runner = sdk.Runner{
 		Login: &hostabi.Login{
 			Files: []string{".gemini/oauth_creds.json", ".gemini/google_accounts.json"}, Fix: "gemini, then /auth",
 		},
+		Wires:      []hostabi.Wire{wire.Gemini},
+		GatewayURL: "https://generativelanguage.googleapis.com",
 		Grants: hostabi.Grants{
 			Programs: []hostabi.Program{{
 				Name: "gemini", Install: "npm install -g @google/gemini-cli", VersionArgs: []string{"--version"}, Tested: "0.61.0",

@@ -10,6 +10,7 @@ import (
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/sdk"
 	"github.com/agentrt/agentrt/sdk/acp"
+	"github.com/agentrt/agentrt/sdk/wire"
 )
 
 const keyVariable = "AGENTRT_OPENCODE_KEY"
@@ -29,6 +30,7 @@ var Runner = sdk.Runner{
 		},
 		Key:   &hostabi.Key{Variables: []string{keyVariable}},
 		Login: &hostabi.Login{Files: []string{".local/share/opencode/auth.json"}, Fix: "opencode auth login"},
+		Wires: []hostabi.Wire{wire.Chat},
 		Grants: hostabi.Grants{
 			Programs: []hostabi.Program{{
 				Name: "opencode", Install: "npm install -g opencode-ai", VersionArgs: []string{"--version"}, Tested: "1.18.33",
