@@ -51,7 +51,7 @@ func (d *decision) checkFunds(r *Role) bool {
 	}
 	for _, a := range d.accounts(r) {
 		if a.Past(100) {
-			d.exhaust(r, a, "is used up")
+			d.exhaust(r, a, "is used up", spend.Amount{})
 			return false
 		}
 	}
@@ -59,7 +59,8 @@ func (d *decision) checkFunds(r *Role) bool {
 }
 
 // exhaust stops a role for want of money. Its turn is taken up once there is more.
-func (d *decision) exhaust(r *Role, a account, state string) {
+// need is the reservation that did not fit, if there was one.
+func (d *decision) exhaust(r *Role, a account, state string, need spend.Amount) {
 	name, key := "the run's budget", "tokens or usd under [budget]"
 	switch a.scope {
 	case ScopeDay:
@@ -68,6 +69,12 @@ func (d *decision) exhaust(r *Role, a account, state string) {
 		name, key = "the budget of role "+r.ID, "its budget under [roles."+r.ID+"]"
 	}
 	f := Failure{Class: classBudget, Reason: fmt.Sprintf("%s %s: %s", name, state, a.describe()), Hint: "raise " + key}
+	if !need.Empty() {
+		f.Hint += fmt.Sprintf("; the next call has to set aside %d tokens", need.Tokens())
+		if a.Budget.NanoUSD > 0 {
+			f.Hint += fmt.Sprintf(", or $%.2f", float64(need.NanoUSD)/1e9)
+		}
+	}
 	if a.scope == ScopeRole && r != d.lead() {
 		if r.Leaving == nil {
 			d.emit(r, &budgetExhausted{Scope: a.scope, Failure: f})
@@ -82,6 +89,17 @@ func (d *decision) exhaust(r *Role, a account, state string) {
 			d.closeSession(other, false)
 		}
 	}
+}
+
+// pauseForPrice pauses the run even if the budget is a role's own, as for any mistake
+// that only the operator can mend.
+func (d *decision) pauseForPrice(r *Role, model string) {
+	d.stop(Stop{
+		State:  Paused,
+		Reason: fmt.Sprintf("role %s: the price of %s is unknown, so a budget in dollars cannot be kept", r.ID, model),
+		Hint:   "set price on provider " + r.Provider,
+	})
+	d.closeSession(r, false)
 }
 
 func (a account) describe() string {

@@ -23,6 +23,8 @@ const (
 type Call struct {
 	Ask   int `json:"ask"`
 	Bytes int `json:"bytes"`
+	// Model is set for a CLI's call, which need not be to its role's model.
+	Model string `json:"model,omitempty"`
 	// Input is an upper bound of its input tokens.
 	Input int64 `json:"input"`
 	// MaxOutput is its own cap, or 0. It is no use with a cap below MinOutput.
@@ -78,48 +80,60 @@ func (in Gated) decide(d *decision) error {
 func (d *decision) wantCall(r *Role, call Call) {
 	if r.Phase == Working && r.Turn.Calls >= d.Limits.MaxCalls && !r.summarising() {
 		d.interruptForCalls(r)
-	} else if len(d.WaitingCalls) > 0 || !d.serve(r, call) {
+	} else if len(d.WaitingCalls) > 0 || d.serve(r, call) != nil {
 		d.emit(r, &callWaiting{call})
 	}
 }
 
-// serveCalls goes through the waiting calls in order, so that none starves.
+// serveCalls goes through the waiting calls in order, so that none starves. One that
+// waits for its own role's budget holds up nobody else.
 func (d *decision) serveCalls() {
-	for len(d.WaitingCalls) > 0 && d.serve(d.Role(d.WaitingCalls[0].Role), d.WaitingCalls[0].Call) {
-		continue
+	for i := 0; i < len(d.WaitingCalls); {
+		switch short := d.serve(d.Role(d.WaitingCalls[i].Role), d.WaitingCalls[i].Call); {
+		case short == nil:
+			i = 0
+		case short.scope == ScopeRole:
+			i++
+		default:
+			return
+		}
 	}
 }
 
-// serve grants a call, or ends its session, and reports false if it has to wait.
-func (d *decision) serve(r *Role, call Call) bool {
+// serve grants a call or ends its session, or else returns the account in which it
+// has to wait for room.
+func (d *decision) serve(r *Role, call Call) *account {
 	if d.providerPaused(r) {
 		d.closeSession(r, false)
-		return true
+		return nil
 	}
-	now, alone := int64(spend.Unlimited), int64(spend.Unlimited)
 	wanted := int64(cmp.Or(call.MaxOutput, max(defaultOutput, call.MinOutput)))
 	least := min(wanted, int64(max(usefulOutput, call.MinOutput)))
-	for _, a := range d.accounts(r) {
+	accounts, enough := d.accounts(r), min(wanted, max(ampleOutput, least))
+	for _, a := range accounts {
 		affords := a.Affords(call.Input, call.Price, spend.Limit{})
 		switch {
 		case a.Budget.NanoUSD > 0 && call.Price == nil:
-			d.exhaust(r, a, "cannot be kept, because the price of the model is unknown (set price on provider "+r.Provider+")")
-			return true
+			d.pauseForPrice(r, cmp.Or(call.Model, r.Model, "its model"))
+			return nil
 		case affords < least:
-			d.exhaust(r, a, "has no room for another call")
-			return true
+			d.exhaust(r, a, "has no room for another call", spend.Bound(call.Input, least, call.Price))
+			return nil
 		}
-		now, alone = min(now, a.Affords(call.Input, call.Price, a.reserved)), min(alone, affords)
+		enough = min(enough, affords)
 	}
-	if now < min(alone, wanted, max(ampleOutput, least)) {
-		return false
+	now := int64(spend.Unlimited)
+	for _, a := range accounts {
+		if now = min(now, a.Affords(call.Input, call.Price, a.reserved)); now < enough {
+			return new(a)
+		}
 	}
 	if now != spend.Unlimited {
 		call.MaxOutput = int(min(wanted, now))
 	}
 	d.emit(r, &callGranted{OpenCall{ID: d.Calls + 1, Call: call}})
 	d.tell(r, hostabi.Granted{Ask: call.Ask, Call: d.Calls, MaxOutput: call.MaxOutput})
-	return true
+	return nil
 }
 
 type callWaiting struct{ Call }

@@ -30,24 +30,37 @@ func (s *State) providerPaused(r *Role) bool {
 	return paused
 }
 
-// pauseProvider acts on a rate limit or a quota. Nothing is sent to find out
-// whether it has passed: the roles start again at the reset.
-func (d *decision) pauseProvider(r *Role, f Failure, fail hostabi.Fail) {
-	pause := ProviderPause{Until: d.retryTime(r, fail), Reason: f.Reason}
-	if f.Class == hostabi.FailQuota && fail.RetryAfterMS <= 0 && fail.RetryAtUnix <= 0 {
+// waitOut acts on a rate limit or a quota. Nothing is sent to find out whether it
+// has passed: the roles start again at the reset.
+func (d *decision) waitOut(r *Role, f Failure, fail hostabi.Fail) {
+	if f.Class == hostabi.FailQuota && !tellsReset(fail) {
 		if r.Fallback == nil || r.Diverted || r.Chosen != nil {
 			d.pauseFor(r, f) // only the operator can tell when there is credit again
 			return
 		}
-		pause.Until = d.now.Add(unknownReset)
+		fail.RetryAfterMS = unknownReset.Milliseconds()
 	}
-	pause.Long = f.Class == hostabi.FailQuota || pause.Until.Sub(d.now) > divertAfter
-	provider := r.Provider
+	provider, until := r.Provider, d.retryTime(r, fail)
 	d.emit(r, &agentFailed{Failure: f, Until: d.now})
-	if pause.Until.After(d.Books.Pauses[provider].Until) {
-		d.emit(nil, &providerPaused{Provider: provider, ProviderPause: pause})
-	}
+	d.pauseProvider(provider, f, until)
 	d.emit(r, &agentDue{})
+}
+
+// heedLimit is for the failure of an agent that will not try again. The reset that
+// it was told still holds for the provider's other roles.
+func (d *decision) heedLimit(r *Role, f Failure, fail hostabi.Fail) {
+	if (f.Class == hostabi.FailRateLimit || f.Class == hostabi.FailQuota) && tellsReset(fail) {
+		d.pauseProvider(r.Provider, f, d.retryTime(r, fail))
+	}
+}
+
+func tellsReset(fail hostabi.Fail) bool { return fail.RetryAfterMS > 0 || fail.RetryAtUnix > 0 }
+
+func (d *decision) pauseProvider(provider string, f Failure, until time.Time) {
+	if until.After(d.Books.Pauses[provider].Until) {
+		long := f.Class == hostabi.FailQuota || until.Sub(d.now) > divertAfter
+		d.emit(nil, &providerPaused{Provider: provider, ProviderPause: ProviderPause{Until: until, Reason: f.Reason, Long: long}})
+	}
 	d.touchAll()
 }
 

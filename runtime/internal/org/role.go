@@ -152,6 +152,10 @@ func (r *Role) reseat() {
 	if r.Seat, r.Outdated = r.nextSeat(), false; r.endpoint() != was.endpoint() {
 		r.Fits = 0
 	}
+	// One model's count of a conversation is no bound for another's.
+	if r.Provider != was.Provider || r.Model != was.Model {
+		r.Conversation.Used = 0
+	}
 	if r.Fits > 0 {
 		r.Window = min(r.Window, r.Fits)
 	}

@@ -54,16 +54,18 @@ func (d *decision) supervise(r *Role, fail hostabi.Fail) {
 	switch class, p := f.Class, r.Replacement; {
 	case p != nil && p.Stage == Draining:
 		// It was to go anyway.
+		d.heedLimit(r, f, fail)
 		d.emit(r, &agentFailed{Failure: f})
 
 	case p != nil && (p.Stage == Launching || !passing || r.Retries+r.Throttles >= trialRetries):
+		d.heedLimit(r, f, fail)
 		d.rollBack(r, f)
 
 	case class == hostabi.FailAuth, class == hostabi.FailUnreachable && !reached, class == hostabi.FailFatal && !proven:
 		d.pauseFor(r, f)
 
 	case class == hostabi.FailRateLimit, class == hostabi.FailQuota:
-		d.pauseProvider(r, f, fail)
+		d.waitOut(r, f, fail)
 
 	case class == hostabi.FailTransient, class == hostabi.FailUnreachable:
 		if r.Retries >= maxRetries {

@@ -266,6 +266,8 @@ func (s *story) agentInput(from Origin, verb, rest string) Input {
 			usage.Call = r.OpenCalls[0].ID
 		}
 		return Report{from, usage}
+	case "fills":
+		return Report{from, hostabi.ContextFill{Used: int64(must(strconv.Atoi(rest)))}}
 	case "is-crowded":
 		return Crowded{from}
 	case "is-hungry":
@@ -293,6 +295,7 @@ func (s *story) agentInput(from Origin, verb, rest string) Input {
 var seats = map[string]Seat{
 	"api":       {Memory: MemoryHost, Metering: Reserved, Steers: true},
 	"priced":    {Memory: MemoryHost, Metering: Reserved, Steers: true, Price: &spend.Price{Input: 3e9, Output: 15e9}},
+	"tuned":     {Memory: MemoryHost, Metering: Reserved, Steers: true, Runner: "api", Model: "tuned"},
 	"cli":       {Memory: MemoryProvider, Metering: Reported, Steers: true},
 	"deaf":      {Memory: MemoryProvider, Metering: Reported},
 	"forgetful": {Memory: MemoryNone, Metering: Reported},
@@ -301,7 +304,7 @@ var seats = map[string]Seat{
 
 func seatOf(name string) Seat {
 	seat := seats[name]
-	seat.Provider, seat.Runner = name, name
+	seat.Provider, seat.Runner = name, cmp.Or(seat.Runner, name)
 	return seat
 }
 

@@ -55,7 +55,7 @@ func (g *gate) Reserve(ctx context.Context, c gateway.Call) (id, maxOutput int, 
 	price, maxOutput := s.cfg.Gateway.Terms(c.Model)
 	maxOutput = cmp.Or(c.MaxOutput, maxOutput)
 	maxOutput = max(min(maxOutput, cmp.Or(s.cfg.Open.MaxOutput, maxOutput)), c.MinOutput)
-	call := org.Call{Bytes: c.Bytes, Input: c.Input, MaxOutput: maxOutput, MinOutput: c.MinOutput, Price: price}
+	call := org.Call{Model: c.Model, Bytes: c.Bytes, Input: c.Input, MaxOutput: maxOutput, MinOutput: c.MinOutput, Price: price}
 	s.inbox.post(func() {
 		if s.phase < closing {
 			call.Ask = s.newHostID()
