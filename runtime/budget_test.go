@@ -214,7 +214,7 @@ say = "Goodbye."
 	}
 	first := run(runtime.RunOptions{}, "the run's budget")
 	run(runtime.RunOptions{Fresh: true}, "the run's budget")
-	_, _, err := r.console.Fork(t.Context(), first.Run, 1)
+	_, _, err := r.console.Fork(t.Context(), first.Run, 1, true)
 	ok(t, err)
 	run(runtime.RunOptions{}, "the run's budget")
 	run(runtime.RunOptions{Fresh: true, Task: "Finish."}, "")

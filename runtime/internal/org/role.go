@@ -150,11 +150,7 @@ func (r *Role) revive() {
 func (r *Role) reseat() {
 	was := r.Seat
 	if r.Seat, r.Outdated = r.nextSeat(), false; r.endpoint() != was.endpoint() {
-		r.Fits = 0
-	}
-	// One model's count of a conversation is no bound for another's.
-	if r.Provider != was.Provider || r.Model != was.Model {
-		r.Conversation.Used = 0
+		r.Fits, r.Conversation.Used = 0, 0 // one model's figures do not hold for another
 	}
 	if r.Fits > 0 {
 		r.Window = min(r.Window, r.Fits)

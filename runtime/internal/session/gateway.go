@@ -3,6 +3,9 @@ package session
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"net/http"
+	"strings"
 	"time"
 
 	"github.com/agentrt/agentrt/hostabi"
@@ -10,6 +13,10 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/org"
 	"github.com/agentrt/agentrt/runtime/internal/org/spend"
 )
+
+// briefLimit is the longest rate limit that a CLI is left to wait out by itself,
+// which is quicker than a new session. Some would sleep through hours in silence.
+const briefLimit = 10 * time.Second
 
 // Gateway is how a CLI's calls are sent through the metering gateway.
 type Gateway struct {
@@ -25,9 +32,9 @@ type Gateway struct {
 // in place of the CLI's own reports, so no call counts twice.
 type gate struct {
 	s *Session
-	// token is what the CLI is given for a key.
-	token string
-	stop  func()
+	// url and token are what the CLI is given for a server and a key.
+	url, token string
+	stop       func()
 
 	// The rest belongs to the session's goroutine. waiting has the calls that the
 	// core has yet to grant, by ask.
@@ -43,8 +50,8 @@ func (s *Session) openGate(opened *hostabi.Open) (err error) {
 	}
 	g := &gate{s: s, waiting: map[int]chan hostabi.Granted{}}
 	upstream := gateway.Upstream{BaseURL: cfg.Upstream, Key: s.cfg.Key, Wires: s.cfg.Runner.Wires}
-	if opened.BaseURL, g.token, g.stop, err = cfg.Server.Serve(upstream, g); err == nil {
-		s.gate, opened.HasKey = g, true
+	if g.url, g.token, g.stop, err = cfg.Server.Serve(upstream, g); err == nil {
+		s.gate, opened.BaseURL, opened.HasKey = g, g.url, true
 	}
 	return err
 }
@@ -107,7 +114,23 @@ func (g *gate) settle(settled gateway.Settlement) {
 	if g.retryAfter = settled.RetryAfter; settled.Output > 0 {
 		s.progress()
 	}
-	if settled.Unreachable != nil {
+	switch {
+	case s.phase >= closing: // a failure would only cut its exit short
+	case settled.Unreachable != nil:
 		s.fail(hostabi.Fail{Class: hostabi.FailUnreachable, Message: settled.Unreachable.Error()})
+	case settled.Status == http.StatusTooManyRequests && settled.RetryAfter > briefLimit:
+		s.fail(hostabi.Fail{
+			Class:   hostabi.FailRateLimit,
+			Message: fmt.Sprintf("its server answered 429, and asked for a wait of %s", settled.RetryAfter.Round(time.Second)),
+		})
 	}
+}
+
+// explain adds to a CLI's failure what the gateway has kept from it or seen for it.
+func (g *gate) explain(f hostabi.Fail) hostabi.Fail {
+	if f.RetryAfterMS == 0 && f.RetryAtUnix == 0 {
+		f.RetryAfterMS = g.retryAfter.Milliseconds()
+	}
+	f.Message = strings.ReplaceAll(f.Message, g.url, g.s.cfg.Gateway.Upstream)
+	return f
 }

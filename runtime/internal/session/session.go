@@ -261,8 +261,8 @@ func (s *Session) close(now bool) {
 // fail ends the session for a reason that the core must hear of.
 func (s *Session) fail(f hostabi.Fail) {
 	if s.phase < closing {
-		if s.gate != nil && f.RetryAfterMS == 0 && f.RetryAtUnix == 0 {
-			f.RetryAfterMS = s.gate.retryAfter.Milliseconds()
+		if s.gate != nil {
+			f = s.gate.explain(f)
 		}
 		if f.Message = s.redactString(f.Message); s.cfg.Explain != nil {
 			f = s.cfg.Explain(f)
