@@ -16,17 +16,31 @@ func chunk(text string) acp.Message {
 	return acp.Message{Method: "session/update", Params: gjson.Parse(fmt.Sprintf(format, text))}
 }
 
+func refusal(status string) acp.Message {
+	return acp.Message{Stderr: "[log_1a] post http://127.0.0.1:1/v1/chat/completions failed with status " + status + " in 3ms"}
+}
+
+func TestOnlyARateLimitFailsBeforeKimiRetries(t *testing.T) {
+	w := &watch{}
+	if fail := w.read(refusal("500")).Fail; fail != nil {
+		t.Errorf("status 500 gives %+v", fail)
+	}
+	if fail := w.read(refusal("429")).Fail; fail == nil || fail.Class != hostabi.FailRateLimit {
+		t.Errorf("status 429 gives %+v", fail)
+	}
+}
+
 func TestAFailureIsFoundBehindANormalEnd(t *testing.T) {
-	limited := acp.Message{Stderr: "[log_1a] post http://127.0.0.1:1/v1/chat/completions failed with status 429 in 3ms"}
+	refused := refusal("401")
 	for name, c := range map[string]struct {
 		before []acp.Message
 		silent bool
 		want   hostabi.FailureClass
 	}{
 		"by silence":           {nil, true, hostabi.FailTransient},
-		"after half a reply":   {[]acp.Message{chunk("I will"), limited}, false, hostabi.FailRateLimit},
-		"after a notice":       {[]acp.Message{limited, chunk("Compaction cancelled.")}, true, hostabi.FailRateLimit},
-		"not after a recovery": {[]acp.Message{limited, chunk("Done.")}, false, ""},
+		"after half a reply":   {[]acp.Message{chunk("I will"), refused}, false, hostabi.FailAuth},
+		"after a notice":       {[]acp.Message{refused, chunk("Compaction cancelled.")}, true, hostabi.FailAuth},
+		"not after a recovery": {[]acp.Message{refused, chunk("Done.")}, false, ""},
 	} {
 		w := &watch{arguments: arguments{}}
 		for _, m := range c.before {

@@ -21,7 +21,10 @@ type watch struct {
 func (w *watch) read(m acp.Message) acp.Reading {
 	switch {
 	case m.Stderr != "":
-		w.logged(m.Stderr)
+		// Kimi would sleep through any Retry-After without a word.
+		if w.logged(m.Stderr); w.failure != nil && w.failure.Class == hostabi.FailRateLimit {
+			return acp.Reading{Fail: w.failure}
+		}
 	case m.Result.Exists():
 		return w.ended(m)
 	}
