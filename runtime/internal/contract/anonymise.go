@@ -13,7 +13,24 @@ import (
 	"github.com/agentrt/agentrt/hostabi"
 )
 
-var port = regexp.MustCompile(`\b127\.0\.0\.1:\d+`)
+// traces are what no alias catches: a port, a host name too short to replace
+// everywhere, and a scratch path that a program has shortened or streamed in pieces.
+var traces = []struct {
+	pattern *regexp.Regexp
+	alias   string
+}{
+	{regexp.MustCompile(`\b127\.0\.0\.1:\d+`), "127.0.0.1:8000"},
+	{regexp.MustCompile(`("hostname":|"status":"\w+","serverName":)"[^"]*"`), `$1"localhost"`},
+	{regexp.MustCompile(`(/?t?m?p?/real\d+)?(/?t?m?p(/\.\.\.)?)?/case\d+|(/?t?m?p?/real\d+)?/tmp/case\b`), "/case"},
+	{regexp.MustCompile(`/?t?m?p?/real\d+(/tmp)?`), "/tmp"},
+}
+
+func scrub(text string) string {
+	for _, trace := range traces {
+		text = trace.pattern.ReplaceAllString(text, trace.alias)
+	}
+	return text
+}
 
 // record returns the trial's steps without a trace of this machine. Actions may
 // hold lengths and encodings of what was replaced, so they are not edited: the
@@ -21,7 +38,7 @@ var port = regexp.MustCompile(`\b127\.0\.0\.1:\d+`)
 func (t *trial) record() (Recording, error) {
 	live := Recording(t.steps.all())
 	text := t.aliases(live).Replace(string(live.Encode()))
-	edited, err := Decode([]byte(port.ReplaceAllString(text, "127.0.0.1:8000")))
+	edited, err := Decode([]byte(scrub(text)))
 	if err != nil {
 		return nil, err
 	}
