@@ -56,7 +56,9 @@ var Runner = sdk.Runner{
 			host.Do(hostabi.Fail{Class: hostabi.FailFatal, Message: problem, Hint: hint})
 			return nil
 		}
-		return perturn.Open(host, &program{host: host, spawn: prepare(host, open)})
+		spawn := prepare(host, open)
+		host.Do(hostabi.ContextFill{Used: preambleTokens + int64(len(open.Body)/bytesPerToken)})
+		return perturn.Open(host, &program{host: host, spawn: spawn})
 	},
 }
 

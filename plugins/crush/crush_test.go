@@ -71,3 +71,22 @@ func TestFailuresAreClassedAndLeaveThePromptOwed(t *testing.T) {
 		sdktest.Expect(t, actions, `fail {"class":"`+string(class)+`","message":"crush: …`)
 	}
 }
+
+func TestOnlyATurnRefusedWithNoOutputIsFree(t *testing.T) {
+	refusal := stderr("ERROR\nAgent processing failed: too many requests: Slow down.")
+	for name, c := range map[string]struct {
+		events  []hostabi.Event
+		charged bool
+	}{
+		"refused":             {refusal, false},
+		"refused after words": {append([]hostabi.Event{hostabi.Line{Body: []byte("I will")}}, refusal...), true},
+		"killed in silence":   {[]hostabi.Event{hostabi.Interrupt{}}, true},
+	} {
+		s := prompted(t, hostabi.Open{})
+		s.Send(stderr("INFO Created session")...)
+		got := sdktest.One[hostabi.Usage](t, s.Send(append(c.events, hostabi.Exit{Code: 1})...))
+		if got != (hostabi.Usage{Unknown: c.charged}) {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}

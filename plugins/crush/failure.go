@@ -19,6 +19,16 @@ func failure(complaint string) hostabi.Fail {
 	return hostabi.Fail{Class: classify(complaint), Message: "crush: " + complaint}
 }
 
+// isRefusal reports whether a turn ended on a request that no model took up.
+func isRefusal(end hostabi.Action) bool {
+	switch fail, _ := end.(hostabi.Fail); fail.Class {
+	case hostabi.FailAuth, hostabi.FailQuota, hostabi.FailRateLimit, hostabi.FailUnreachable, hostabi.FailFatal:
+		return true
+	default:
+		return false
+	}
+}
+
 func classify(complaint string) hostabi.FailureClass {
 	cause, ofModel := strings.CutPrefix(complaint, "Agent processing failed: ")
 	switch {

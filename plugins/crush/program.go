@@ -13,6 +13,8 @@ import (
 // request. The host cannot see them, so its estimate starts from here.
 const preambleTokens = 12_000
 
+const bytesPerToken = 4
+
 type program struct {
 	host  *sdk.Host
 	spawn hostabi.Spawn
@@ -54,13 +56,21 @@ func (p *program) Exit(exit hostabi.Exit) hostabi.Action {
 	if len(said) > 0 {
 		p.host.Do(hostabi.Text{Body: said})
 	}
+	end := p.outcome(exit)
 	if p.called {
-		p.host.Do(hostabi.Usage{Unknown: true, Input: preambleTokens})
+		// A report of nothing settles the call for free.
+		p.host.Do(hostabi.Usage{Unknown: len(said) > 0 || !isRefusal(end)})
 	}
-	switch {
-	case exit.Code == 0:
+	if exit.Code == 0 {
 		// Only now, since a turn that is cut off leaves no conversation to hold it.
 		p.host.Do(hostabi.Delivered{Prompt: p.prompt})
+	}
+	return end
+}
+
+func (p *program) outcome(exit hostabi.Exit) hostabi.Action {
+	switch {
+	case exit.Code == 0:
 		return hostabi.TurnEnded{}
 	case p.complaint != nil:
 		// Crush wraps it to the width of a terminal.

@@ -64,6 +64,7 @@ func profile(open hostabi.Open) (acp.Profile, error) {
 		Tool:         tool,
 		HostPrefixes: []string{"mcp_org_"},
 		Read:         read,
+		Preamble:     11_000,
 	}, nil
 }
 

@@ -59,6 +59,7 @@ func profile(open hostabi.Open) (acp.Profile, error) {
 		Tool:         w.arguments.describe,
 		HostPrefixes: []string{"mcp__org__"},
 		Read:         w.read,
+		Preamble:     13_000,
 	}
 	switch login := usesLogin(open); {
 	case login && open.ContextWindow != 0:

@@ -60,7 +60,8 @@ func (s *session) update(params gjson.Result) {
 	kind := update.Get("sessionUpdate").Str
 	switch {
 	case kind == "usage_update":
-		s.host.Do(hostabi.ContextFill{Used: update.Get("used").Int(), Size: update.Get("size").Int()})
+		// Until a model has answered, a program may count only the messages.
+		s.host.Do(hostabi.ContextFill{Used: max(update.Get("used").Int(), s.profile.Preamble), Size: update.Get("size").Int()})
 	case s.turn == nil:
 		s.hearReplay(update)
 	case kind == "agent_message_chunk":
@@ -113,10 +114,18 @@ func (s *session) countCall() {
 	s.host.Do(hostabi.Called{})
 }
 
+// usualPreamble is the least that a call is charged, in tokens, where the profile
+// knows nothing of its program's usage.
+const usualPreamble = 15_000
+
 // settle charges the model calls for which the program gave no figures.
 func (s *session) settle() {
 	if t := s.turn; t.unsettled > 0 {
+		usage := hostabi.Usage{Unknown: true}
+		if s.profile.Preamble == 0 && s.profile.Read == nil {
+			usage.Input = int64(t.unsettled) * usualPreamble
+		}
 		t.unsettled = 0
-		s.host.Do(hostabi.Usage{Unknown: true})
+		s.host.Do(usage)
 	}
 }

@@ -69,6 +69,9 @@ type Profile struct {
 	// UsagePerCall says that Read finds usage once for each model call. Otherwise
 	// the client infers the calls: one for output that follows a prompt or a tool.
 	UsagePerCall bool
+	// Preamble is about how many tokens the program's own instructions and tools
+	// add to each request. Estimates of usage start from it.
+	Preamble int64
 }
 
 // Denial is a way to tell the model why a tool call was denied, for which the

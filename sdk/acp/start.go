@@ -80,9 +80,19 @@ func (s *session) begin() {
 		case s.id == "":
 			s.fail(hostabi.FailCrash, "the program began a conversation without naming it", "")
 		default:
+			s.reportPreamble()
 			s.configure(r.result, s.categories())
 		}
 	})
+}
+
+// reportPreamble tells the host what a new conversation holds besides its prompts.
+func (s *session) reportPreamble() {
+	if s.profile.Preamble > 0 {
+		const bytesPerToken = 4
+		opening := max(len(s.open.Body), len(s.opening()))
+		s.host.Do(hostabi.ContextFill{Used: s.profile.Preamble + int64(opening/bytesPerToken)})
+	}
 }
 
 func (s *session) categories() []string { return slices.Sorted(maps.Keys(s.profile.Config)) }

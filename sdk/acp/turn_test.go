@@ -18,7 +18,7 @@ func TestAPromptIsDeliveredOnceTheModelReplies(t *testing.T) {
 	p.say("lo")
 	sdktest.Expect(t, p.answer("session/prompt", endTurn), `
 		text Hello
-		usage {"unknown":true}
+		usage {"input":15000,"unknown":true}
 		turn_ended`)
 }
 
@@ -39,7 +39,7 @@ func TestAnExitKeepsWhatWasSaidAndUsed(t *testing.T) {
 	p.say("Half")
 	sdktest.Expect(t, p.Send(hostabi.Exit{Process: 1, Code: 3, Status: "exit status 3", Body: []byte("boom")}), `
 		text Half
-		usage {"unknown":true}
+		usage {"input":15000,"unknown":true}
 		fail {"class":"crash"…exit status 3…boom"}`)
 }
 

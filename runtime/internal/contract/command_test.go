@@ -8,7 +8,7 @@ import (
 )
 
 func init() {
-	register("command", Profile{Runner: "command", Command: standIn("command", ownProgram), Shell: standInShell})
+	register("command", Profile{Runner: "command", Command: standIn("command", ownProgram), Shell: standInShell, HidesCalls: true})
 }
 
 // ownProgram is what a user might write for the command runner.

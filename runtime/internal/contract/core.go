@@ -24,6 +24,7 @@ type core struct {
 	mu      sync.Mutex
 	session *session.Session
 	token   string
+	used    int64
 	entries []session.Entry
 	calls   int
 }
@@ -35,6 +36,7 @@ func (c *core) open(cfg session.Config, resume bool) *session.Session {
 	if resume {
 		entries := slices.Clone(c.entries)
 		cfg.Open.Resume, cfg.History = c.token, func() ([]session.Entry, error) { return entries, nil }
+		cfg.Conversation.Used = c.used
 	}
 	cfg.Commit = c.commit
 	c.session = session.Start(cfg)
@@ -70,5 +72,7 @@ func (c *core) answer(action hostabi.Action) {
 		c.session.Tell(hostabi.ToolResult{Ask: a.ID, Body: []byte(receipt)})
 	case hostabi.ResumeToken:
 		c.token = a.Token
+	case hostabi.ContextFill:
+		c.used = a.Used
 	}
 }

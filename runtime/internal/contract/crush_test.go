@@ -2,7 +2,7 @@ package contract
 
 func init() {
 	register("crush", Profile{
-		Runner: "crush", Program: "crush",
+		Runner: "crush", Program: "crush", HidesCalls: true,
 		Shell: func(command string) ToolCall {
 			return ToolCall{"tool": "bash", "command": command, "description": "Run it"}
 		},

@@ -42,6 +42,9 @@ type Profile struct {
 	// a second, for a CLI that exits before it has printed all unless it is kept
 	// waiting.
 	SlowAside string
+	// HidesCalls says that the program does not show its model calls, so that no
+	// estimate of its usage can be held to the server's count.
+	HidesCalls bool
 }
 
 // A ToolCall is a call as a script has it: the key "tool" names the tool, and

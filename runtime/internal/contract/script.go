@@ -36,7 +36,7 @@ func (t *trial) script(replies ...reply) {
 	for i := range replies {
 		// The figures differ, so that a reply counted twice cannot make up for one
 		// that was missed, and are small, so that no CLI compacts its conversation.
-		if replies[i].Error == nil {
+		if replies[i].Error == nil && !t.countsBytes {
 			replies[i].Usage = map[string]int{"input": 100 << i, "output": 11 + i, "cache_read": 1000 + i, "cache_write": 30 + i}
 		}
 	}

@@ -46,6 +46,9 @@ type trial struct {
 
 	// A case may change these before its first turn.
 	baseURL, key, effort string
+	// countsBytes has the model count usage by size, as a vendor does, where it
+	// would give scripted figures.
+	countsBytes bool
 
 	model           *rehearsal.Server
 	begun, finished trail[rehearsal.Call]

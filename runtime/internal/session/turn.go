@@ -84,6 +84,7 @@ func (s *Session) follow(action hostabi.Action) {
 		if s.phase = max(s.phase, open); s.berth != nil {
 			s.berth.Ready()
 		}
+		s.raiseContext() // to what an earlier session measured
 	case hostabi.TurnStarted:
 		if !s.turn.running {
 			s.turn.running = true
@@ -99,6 +100,7 @@ func (s *Session) follow(action hostabi.Action) {
 		}
 	case hostabi.ContextFill:
 		s.gauge.used = min(max(a.Used, 0), maxFigure)
+		s.raiseContext()
 	case hostabi.Called:
 		if s.progress(); s.gate != nil {
 			return // the gateway has counted it
@@ -114,6 +116,13 @@ func (s *Session) follow(action hostabi.Action) {
 		delete(s.turn.tools, a.ToolCall)
 	}
 	s.report(action)
+}
+
+// raiseContext lets estimates count what the host never sees, such as a CLI's
+// own instructions and tools.
+func (s *Session) raiseContext() {
+	const bytesPerToken = 3 // as in an estimate
+	s.meter.context = max(s.meter.context, s.gauge.used*bytesPerToken)
 }
 
 func (s *Session) progress() {

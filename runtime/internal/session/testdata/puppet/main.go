@@ -73,6 +73,8 @@ func action(kind string, raw, body []byte) hostabi.Action {
 		return decode[hostabi.Withdraw](raw)
 	case "usage":
 		return decode[hostabi.Usage](raw)
+	case "context_fill":
+		return decode[hostabi.ContextFill](raw)
 	case "called":
 		return hostabi.Called{}
 	case "text":
