@@ -48,7 +48,11 @@ func (l *liveOrg) Decide(ctx context.Context, request string, d api.Decision) er
 }
 
 func (l *liveOrg) Send(ctx context.Context, m api.Message) error {
-	return l.engine.Submit(ctx, org.Send{To: m.To, Text: m.Text})
+	if err := l.engine.Submit(ctx, org.Send{To: m.To, Text: m.Text}); err != nil {
+		return err
+	}
+	l.pool.Summon(m.To)
+	return nil
 }
 
 func (l *liveOrg) Control(ctx context.Context, c api.Control) error {

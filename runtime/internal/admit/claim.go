@@ -42,6 +42,7 @@ type claim struct {
 	startEnds    time.Time // zero once it is ready
 	worked       bool      // it has had a turn
 	grown        bool      // its newest tree has reached need
+	resident     bool      // it was never admitted, and is only counted
 	used, peak   int64
 	evict, scold plea
 }

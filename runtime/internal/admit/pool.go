@@ -3,8 +3,11 @@ package admit
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"time"
+
+	"github.com/agentrt/agentrt/runtime/internal/proc"
 )
 
 // A Pool is the memory of one org.
@@ -94,6 +97,32 @@ func (p *Pool) Watch(role string) (stop func()) {
 	}
 	count(1)
 	return sync.OnceFunc(func() { count(-1) })
+}
+
+// Summon moves the waiting requests of role to the front, for the operator.
+func (p *Pool) Summon(role string) {
+	p.admitter.change(func(time.Time) {
+		for _, c := range p.admitter.queue.where(p.account.owns) {
+			c.Summoned = c.Summoned || strings.EqualFold(c.Role, role)
+		}
+	})
+}
+
+// Count charges the pool for a tree that its agents share, until release is called.
+// Such a tree never waits, since those who hold the memory may be waiting for it,
+// and is never stopped.
+func (p *Pool) Count(tree *proc.Process) (release func()) {
+	a := p.admitter
+	l := &Lease{admitter: a, claim: &claim{state: ended}}
+	a.change(func(now time.Time) {
+		if p.open() {
+			l.claim = a.queue.add(&p.account, Request{})
+			l.claim.resident, a.leases[l.claim] = true, l
+			l.claim.enter(blocked, now)
+		}
+	})
+	l.Track(tree)
+	return func() { l.Release() }
 }
 
 // Acquire waits for its turn and for room. The lease begins busy, and must be

@@ -30,6 +30,9 @@ type Request struct {
 	// Guess says that Expect is only a default: it shrinks to what could ever
 	// fit, where a known size would be refused.
 	Guess bool
+	// Kind names the requests of a pool that are alike. While a guess waits, it
+	// rises to what the others of its kind are seen to take.
+	Kind string
 	// Limit is for this lease's trees; 0 sets none.
 	Limit int64
 	// Summoned requests, which the operator caused, go first; then the lead's.
@@ -71,12 +74,21 @@ type NeverFitsError struct {
 }
 
 func (e *NeverFitsError) Error() string {
+	return fmt.Sprintf("role %s %s\n  %s", e.Role, e.Cause(), e.Hint())
+}
+
+// Cause has both figures, and lacks a subject.
+func (e *NeverFitsError) Cause() string {
+	return fmt.Sprintf("needs %s of memory, and %s allows only %s", Size(e.Need), e.Bound, Size(e.Have))
+}
+
+// Hint is the next step.
+func (e *NeverFitsError) Hint() string {
 	step := "raise that limit"
 	if e.Bound == Machine {
 		step = "use a larger machine"
 	}
-	return fmt.Sprintf("role %s needs %s of memory, and %s allows only %s\n  %s, or lower the role's memory.expect",
-		e.Role, Size(e.Need), e.Bound, Size(e.Have), step)
+	return step + ", or lower the role's memory.expect"
 }
 
 // Size formats bytes as reasons do: "400 MiB", "23.5 GiB".

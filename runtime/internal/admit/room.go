@@ -1,6 +1,7 @@
 package admit
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -96,12 +97,13 @@ func (q *queue) size() {
 	}
 	b := q.books()
 	// The host and other programs would stay even if every lease ended.
-	attainable := max(min(free(q.reading.Machine), free(q.reading.Cgroup))+b.used, leastGuess)
+	attainable := max(min(free(q.reading.Machine), free(q.reading.Cgroup))+b.used-q.resident(anyone), leastGuess)
 	for _, c := range line {
 		bound, most := q.ceiling(c.account)
 		c.need = c.Expect
 		if c.Guess {
-			c.need = min(c.Expect, most, attainable)
+			q.revise(c)
+			c.need = min(c.Expect, most, max(most-q.resident(c.account.owns), leastGuess), attainable)
 		}
 		if c.need > most {
 			q.remove(c)
@@ -109,6 +111,25 @@ func (q *queue) size() {
 			q.decisions = append(q.decisions, decision{verdict: refused, claim: c, err: err})
 		}
 	}
+}
+
+// revise raises a guess to the size of the leases that are like it.
+func (q *queue) revise(c *claim) {
+	for _, like := range q.claims {
+		if c.Kind != "" && like.Kind == c.Kind && like.account == c.account {
+			c.Expect = max(c.Expect, min(like.peak, cmp.Or(c.Limit, boundless)))
+		}
+	}
+}
+
+// resident sums the trees in scope that no agent's end gives back.
+func (q *queue) resident(scope func(*claim) bool) (used int64) {
+	for _, c := range q.claims {
+		if c.resident && scope(c) {
+			used += c.used
+		}
+	}
+	return used
 }
 
 func (q *queue) ceiling(a *account) (tightest Bound, most int64) {

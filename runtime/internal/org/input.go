@@ -157,6 +157,8 @@ type Ended struct {
 	Origin
 	// Fail is nil if the session ended because it was told to.
 	Fail *hostabi.Fail
+	// Overgrown says that it failed by taking too much memory.
+	Overgrown bool
 }
 
 // An Effect is something to do once a decision's events are committed.

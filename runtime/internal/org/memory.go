@@ -1,6 +1,10 @@
 package org
 
-import "time"
+import (
+	"time"
+
+	"github.com/agentrt/agentrt/runtime/internal/prompt"
+)
 
 // The admitter decides who may have memory, since it serves every run of the
 // process. A session waits for it, and the core learns of that from these inputs.
@@ -13,11 +17,22 @@ func (in Hungry) decide(d *decision) error {
 		d.emit(r, &agentAdmitted{})
 	default:
 		d.emit(r, &agentWaiting{For: "memory", Reason: in.Reason})
-		for _, asking := range d.asking.sorted() {
-			d.touch(asking)
-		}
 	}
 	return nil
+}
+
+// slotFor reports whether r may work now. One that the operator waits for borrows the
+// slot of an agent that waits for memory, which may be the very memory that r holds.
+func (s *State) slotFor(r *Role) bool {
+	taken := s.slots
+	if !r.Summoned.IsZero() {
+		for hungry := range s.hungry {
+			if hungry.holdsSlot() {
+				taken--
+			}
+		}
+	}
+	return taken < s.maxConcurrent()
 }
 
 // agentAdmitted ends a wait for memory.
@@ -30,6 +45,14 @@ func (in Evict) decide(d *decision) error {
 		d.closeSession(r, false)
 	}
 	return nil
+}
+
+// explainOvergrowth tells an agent why it was stopped where no other note does: it was
+// between turns, or has no tools. Either would otherwise do the same again.
+func (d *decision) explainOvergrowth(r *Role, reason string) {
+	if r.Phase == Backoff && (r.Turn == nil || r.Toolless) {
+		d.emit(r, &noteSent{ID: recoveryNote, Text: prompt.Note("overgrown", prompt.Facts{"Reason": reason}), Quiet: true, First: true})
+	}
 }
 
 // parkTime is when an idle agent gives up its process, or zero.

@@ -160,7 +160,7 @@ func (e *messageSent) apply(s *State, from *Role) {
 		m.From = from.ID
 	} else {
 		s.Nudges = 0
-		s.Role(e.To).summon(s.Updated)
+		s.summon(s.Role(e.To))
 	}
 	if e.Task != "" {
 		m.Kind, m.Setback = mail.Result, s.Tasks.Get(e.Task).State.GivenUp()

@@ -46,11 +46,18 @@ type noteSent struct {
 	Urgent bool   `json:"urgent,omitempty"`
 	Quiet  bool   `json:"quiet,omitempty"`
 	Hops   int    `json:"hops,omitempty"`
+	// First puts it ahead of all that waits.
+	First bool `json:"first,omitempty"`
 }
 
 func (e *noteSent) apply(_ *State, to *Role) {
 	if standing(e.ID) {
 		to.Mail.Remove(e.ID)
 	}
-	to.Mail.Put(mail.Message{ID: e.ID, Kind: mail.Note, Text: e.Text, Urgent: e.Urgent, Quiet: e.Quiet, Hops: e.Hops})
+	note := mail.Message{ID: e.ID, Kind: mail.Note, Text: e.Text, Urgent: e.Urgent, Quiet: e.Quiet, Hops: e.Hops}
+	if e.First {
+		to.Mail.PutFirst(note)
+	} else {
+		to.Mail.Put(note)
+	}
 }

@@ -151,7 +151,7 @@ type requestDecided struct {
 }
 
 func (e *requestDecided) apply(s *State, r *Role) {
-	r.summon(s.Updated)
+	s.summon(r)
 	for _, q := range r.Requests {
 		if q.ID == e.ID {
 			q.Decided, q.Approved, q.Reason = true, e.Approved, e.Reason

@@ -124,9 +124,14 @@ type Turn struct {
 	Summary      string   `json:"summary,omitempty"`
 }
 
-func (r *Role) summon(at time.Time) {
-	if r.Summoned.IsZero() {
-		r.Summoned = at
+// summon notes that the operator waits for r, which moves it up the queue.
+func (s *State) summon(r *Role) {
+	if !r.Summoned.IsZero() {
+		return
+	}
+	if r.Summoned = s.Updated; r.Queued {
+		s.dequeue(r)
+		s.enqueue(r)
 	}
 }
 

@@ -21,8 +21,11 @@ func (d *decision) settle() {
 			d.seen.keep(r, false)
 			d.consider(r)
 		}
-		for len(d.Queue) > 0 && d.slotFree() && d.accepting() {
+		for len(d.Queue) > 0 && d.accepting() {
 			r := d.Role(d.Queue[0])
+			if !d.slotFor(r) {
+				break
+			}
 			if r.Phase == Closing {
 				break // it keeps its place for the moment that closing takes
 			}
@@ -33,8 +36,6 @@ func (d *decision) settle() {
 		}
 	}
 }
-
-func (d *decision) slotFree() bool { return d.slots < d.maxConcurrent() }
 
 // consider takes the next step for one role, if it has one.
 func (d *decision) consider(r *Role) {
@@ -50,11 +51,8 @@ func (d *decision) consider(r *Role) {
 	switch wants := d.wantsSlot(r); {
 	case !wants && (r.Queued && r.Phase != Closing || r.Restoring && r.Phase != Starting):
 		d.emit(r, &agentExcused{})
-	case wants && r.Phase == Working && len(d.hungry) > 0:
-		// Those who hold the slots may be waiting for the memory that it holds.
-		d.admit(r)
 	case !wants, r.Queued, r.Restoring && d.Restore[0] != r.ID:
-	case d.slotFree() && len(d.Queue) == 0:
+	case d.slotFor(r) && len(d.Queue) == 0:
 		d.admit(r)
 	default:
 		d.emit(r, &agentWaiting{For: "slot"})
@@ -98,12 +96,16 @@ type agentWaiting struct {
 	Reason string `json:"reason,omitempty"`
 }
 
-// Those whom the operator waits for go first, and otherwise the oldest.
 func (e *agentWaiting) apply(s *State, r *Role) {
 	if e.For == "memory" {
 		r.Hunger = e.Reason
 		return
 	}
+	s.enqueue(r)
+}
+
+// Those whom the operator waits for go first, and otherwise the oldest.
+func (s *State) enqueue(r *Role) {
 	place := len(s.Queue)
 	if !r.Summoned.IsZero() {
 		for place = 0; place < len(s.Queue) && !s.Role(s.Queue[place]).Summoned.IsZero(); place++ {

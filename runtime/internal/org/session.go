@@ -81,8 +81,10 @@ func (in Ended) decide(d *decision) error {
 	d.sessionGone(r)
 	if expected {
 		d.emit(r, &agentParked{})
-	} else {
-		d.supervise(r, *in.Fail)
+		return nil
+	}
+	if d.supervise(r, *in.Fail); in.Overgrown {
+		d.explainOvergrowth(r, in.Fail.Message)
 	}
 	return nil
 }

@@ -42,7 +42,7 @@ func (a *agent) step(s *simulation) bool {
 	case a.closing && (s.diligent || s.chance(70)):
 		s.input(Ended{Origin: a.Origin})
 	case !s.diligent && s.chance(3):
-		s.input(Ended{a.Origin, &hostabi.Fail{Message: "it broke", RetryAfterMS: pick[int64](s, 0, 30_000, 3_600_000), Class: pick(s,
+		s.input(Ended{Origin: a.Origin, Overgrown: s.chance(20), Fail: &hostabi.Fail{Message: "it broke", RetryAfterMS: pick[int64](s, 0, 30_000, 3_600_000), Class: pick(s,
 			hostabi.FailCrash, hostabi.FailCrash, hostabi.FailCrash, hostabi.FailTransient, hostabi.FailRateLimit, hostabi.FailAuth,
 			hostabi.FailQuota, hostabi.FailFatal, hostabi.FailOverflow, hostabi.FailConversationLost, hostabi.FailUnreachable,
 		)}})

@@ -325,7 +325,7 @@ func (s *simulation) stale() {
 		Report{from, hostabi.TurnEnded{}}, Report{from, hostabi.Ready{}}, Report{from, hostabi.Delivered{Prompt: s.state.Prompts}},
 		Report{from, hostabi.AskTool{ID: 1, Name: "org_task", Body: []byte(`{"title":"x","assignee":"a"}`)}},
 		Report{from, hostabi.Usage{Input: 1}}, Judged{Origin: from, Ask: 1, Ruling: Ask}, Crowded{from},
-		Ended{from, &hostabi.Fail{Class: hostabi.FailAuth}}, Respawn{Role: "a", By: from, Ask: 1},
+		Ended{Origin: from, Fail: &hostabi.Fail{Class: hostabi.FailAuth}}, Respawn{Role: "a", By: from, Ask: 1},
 	))
 	ensure(s.state.Seq == seq, "an input from a session that is gone did something")
 }

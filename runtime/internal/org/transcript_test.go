@@ -280,7 +280,9 @@ func (s *story) agentInput(from Origin, verb, rest string) Input {
 		return Ended{Origin: from}
 	case "fails":
 		wait, _ := time.ParseDuration(more)
-		return Ended{from, &hostabi.Fail{Class: hostabi.FailureClass(first), Message: "it broke", RetryAfterMS: wait.Milliseconds()}}
+		return Ended{Origin: from, Fail: &hostabi.Fail{Class: hostabi.FailureClass(first), Message: "it broke", RetryAfterMS: wait.Milliseconds()}}
+	case "overgrows":
+		return Ended{Origin: from, Fail: &hostabi.Fail{Class: hostabi.FailCrash, Message: "it took too much"}, Overgrown: true}
 	case "allow", "ask", "deny":
 		return Judged{
 			Origin: from, Ask: s.lastAsk, Tool: first, Digest: rest, Ruling: Ruling(verb), Rule: "policy", Reason: "The policy says no.",

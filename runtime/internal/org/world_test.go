@@ -228,4 +228,8 @@ func (w *world) checkAwake() {
 	if len(s.Queue) > 0 && s.Role(s.Queue[0]).Phase != Closing {
 		ensure(s.slots >= s.maxConcurrent(), "%s waits while a slot is free", s.Queue[0])
 	}
+	working := slices.ContainsFunc(s.Roles, func(r *Role) bool { return r.holdsSlot() && r.Hunger == "" || r.Phase == Closing })
+	for _, id := range s.Queue {
+		ensure(working || s.Stop != nil || s.Role(id).Summoned.IsZero(), "the operator waits for %s, and every slot for memory", id)
+	}
 }

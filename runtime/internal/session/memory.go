@@ -16,10 +16,8 @@ import (
 type Memory struct {
 	// Pool may be nil, which admits everything at once.
 	Pool *admit.Pool
-	// Request has no callbacks.
+	// Request has no callbacks. Under its Kind the core keeps what they are seen to take.
 	Request admit.Request
-	// SizeKey is the name under which the core keeps what they are seen to take.
-	SizeKey string
 	// Expendable is the trees' [proc.Spec.Expendable].
 	Expendable int
 }
@@ -30,6 +28,8 @@ type berth struct {
 	activity activity
 	// worked says that a turn has ended, so that its peak is worth learning.
 	worked bool
+	// overgrown says that the session failed by taking too much.
+	overgrown bool
 }
 
 type activity int
@@ -55,7 +55,10 @@ func (s *Session) admitCLI() error {
 	request.Evict = func() { s.inbox.post(func() { s.submit(org.Evict{Origin: s.cfg.Origin}) }) }
 	request.Overgrown = func(used, limit int64) {
 		s.inbox.post(func() {
-			s.fail(hostabi.Fail{Class: hostabi.FailCrash, Message: overgrown(used, limit).Error(), Hint: "if it needs that much, raise the memory limit"})
+			s.berth.overgrown = s.berth.overgrown || s.phase < closing
+			s.fail(hostabi.Fail{
+				Class: hostabi.FailCrash, Message: overgrown(request, used, limit).Error(), Hint: "if it needs that much, raise that limit",
+			})
 			s.close(true)
 		})
 	}
@@ -65,20 +68,27 @@ func (s *Session) admitCLI() error {
 	}
 	if s.berth = (&berth{Lease: lease}); waited {
 		s.submit(org.Hungry{Origin: s.cfg.Origin})
+		s.commit()
 	}
 	return nil
 }
 
-func overgrown(used, limit int64) error {
-	return fmt.Errorf("its processes were stopped for taking too much memory: %s where the limit is %s", admit.Size(used), admit.Size(limit))
+func overgrown(r admit.Request, used, limit int64) error {
+	figures := "the org's agents had %s together, and memory.limit is %s"
+	if limit == r.Limit {
+		figures = "they had %s, and the role's memory.limit is %s"
+	}
+	return fmt.Errorf("its processes were stopped for taking too much memory: "+figures, admit.Size(used), admit.Size(limit))
 }
 
-// startFailure is the failure of a session that could not be opened.
-func startFailure(err error) hostabi.Fail {
-	if _, never := errors.AsType[*admit.NeverFitsError](err); never {
-		return hostabi.Fail{Class: hostabi.FailFatal, Message: err.Error(), Hint: "raise the limit, or lower the role's memory.expect"}
+// failToOpen does not blame the provider for an agent that can never fit.
+func (s *Session) failToOpen(err error) {
+	if never, is := errors.AsType[*admit.NeverFitsError](err); is {
+		s.failure = &hostabi.Fail{Class: hostabi.FailFatal, Message: "it " + never.Cause(), Hint: never.Hint()}
+		s.abort()
+		return
 	}
-	return hostabi.Fail{Class: hostabi.FailCrash, Message: err.Error()}
+	s.fail(hostabi.Fail{Class: hostabi.FailCrash, Message: err.Error()})
 }
 
 // showActivity tells the admitter whether the session may be evicted or waited for.
@@ -87,10 +97,16 @@ func (s *Session) showActivity() {
 	switch {
 	case b == nil:
 		return
-	case s.phase == open && !s.turn.running:
-		now = idle
-	case s.phase == open && len(s.asks) > 0:
+	case s.phase >= closing && b.activity == idle:
+		return // or its memory would not count as on its way back, and another would be evicted
+	case s.phase != open:
+	case s.turn.running && len(s.asks) == 0:
+	case len(s.inbox.ready) > 0:
+		return // the core's answer may be there already
+	case s.turn.running:
 		now = blocked
+	default:
+		now = idle
 	}
 	if now != b.activity {
 		b.activity = now
@@ -98,12 +114,17 @@ func (s *Session) showActivity() {
 	}
 }
 
-func (s *Session) releaseBerth() {
-	if b := s.berth; b != nil {
-		if peak := b.Release(); peak > 0 && b.worked {
-			s.submit(org.Sized{Origin: s.cfg.Origin, Key: s.cfg.Memory.SizeKey, Bytes: peak})
-		}
+// releaseBerth reports whether the session failed by taking too much.
+func (s *Session) releaseBerth() (overgrown bool) {
+	b, request := s.berth, s.cfg.Memory.Request
+	if b == nil {
+		return false
 	}
+	// A tree that was cut short shows only that it needs no less.
+	if peak := b.Release(); peak > 0 && b.worked || peak > request.Expect {
+		s.submit(org.Sized{Origin: s.cfg.Origin, Key: request.Kind, Bytes: peak})
+	}
+	return b.overgrown
 }
 
 // admitted returns run, waiting for memory first. It is called off the session's
@@ -122,7 +143,7 @@ func (s *Session) admitted(run func(context.Context) tools.Result) func(context.
 			waited = true
 			tell(org.Hungry{Origin: origin, Reason: reason})
 		}
-		request.Overgrown = func(used, limit int64) { stop(overgrown(used, limit)) }
+		request.Overgrown = func(used, limit int64) { stop(overgrown(memory.Request, used, limit)) }
 		lease, err := memory.Pool.Acquire(ctx, request)
 		if waited {
 			tell(org.Hungry{Origin: origin})
@@ -132,7 +153,7 @@ func (s *Session) admitted(run func(context.Context) tools.Result) func(context.
 		}
 		result := run(tools.WithTracker(ctx, lease.Track))
 		if peak := lease.Release(); peak > 0 {
-			tell(org.Sized{Origin: origin, Key: memory.SizeKey, Bytes: peak})
+			tell(org.Sized{Origin: origin, Key: request.Kind, Bytes: peak})
 		}
 		return result
 	}

@@ -117,7 +117,7 @@ func (s *Session) Done() <-chan struct{} { return s.done }
 func (s *Session) run() {
 	defer close(s.done)
 	if err := s.open(); err != nil && s.ctx.Err() == nil {
-		s.fail(startFailure(err))
+		s.failToOpen(err)
 	} else if err != nil {
 		s.phase = over
 	}
@@ -298,7 +298,7 @@ func (s *Session) end() {
 		s.instance.Release()
 	}
 	s.chargeUnreported()
-	s.releaseBerth()
-	s.submit(org.Ended{Origin: s.cfg.Origin, Fail: s.failure})
+	overgrown := s.releaseBerth()
+	s.submit(org.Ended{Origin: s.cfg.Origin, Fail: s.failure, Overgrown: overgrown})
 	s.commit()
 }

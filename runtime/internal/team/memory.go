@@ -22,22 +22,22 @@ func Limits(file *config.Org) admit.Limits {
 }
 
 func (t *Team) memory(role *config.Role, p *config.Provider, sizes map[string]int64) session.Memory {
-	m := session.Memory{Pool: t.pool, SizeKey: p.Name, Expendable: proc.ExpendableWorker}
+	m, kind := session.Memory{Pool: t.pool, Expendable: proc.ExpendableWorker}, p.Name
 	// A role with a figure of its own is not like its provider's others.
 	if role.Memory.Expect > 0 {
-		m.SizeKey += "/" + role.ID
+		kind += "/" + role.ID
 	}
 	if role.ReportsTo == "" {
 		m.Expendable = proc.ExpendableLead
 	}
-	learnt := sizes[m.SizeKey] + sizes[m.SizeKey]/10
+	learnt := sizes[kind] + sizes[kind]/10
 	expect := cmp.Or(learnt, role.Memory.Expect, guessCLI)
 	if p.Runner.Kind == hostabi.KindAPI {
 		// A hundred small commands say nothing of the build that comes next.
 		expect = max(learnt, cmp.Or(role.Memory.Expect, guessCommand))
 	}
 	m.Request = admit.Request{
-		Role: role.ID, Expect: expect, Guess: expect != role.Memory.Expect, Limit: role.Memory.Limit, Lead: role.ReportsTo == "",
+		Role: role.ID, Kind: kind, Expect: expect, Guess: expect != role.Memory.Expect, Limit: role.Memory.Limit, Lead: role.ReportsTo == "",
 	}
 	return m
 }

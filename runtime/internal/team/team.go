@@ -126,7 +126,7 @@ func (t *Team) client(server config.MCPServer, file *config.Org) *toolclient.Cli
 		}
 	}
 	c := toolclient.New(&server, toolclient.Options{
-		Dir: filepath.Dir(file.File), Wait: min(toolclient.MaxWait, file.Limits.ToolStall),
+		Dir: filepath.Dir(file.File), Wait: min(toolclient.MaxWait, file.Limits.ToolStall), Count: t.pool.Count,
 	})
 	t.clients = append(t.clients, client{c, server})
 	return c

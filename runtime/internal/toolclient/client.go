@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/agentrt/agentrt/runtime/internal/config"
+	"github.com/agentrt/agentrt/runtime/internal/proc"
 	"github.com/agentrt/agentrt/runtime/internal/tools"
 )
 
@@ -28,6 +29,9 @@ type Options struct {
 	Dir string
 	// Wait bounds each call, with any start of the server that it needs.
 	Wait time.Duration
+	// Count, if set, is given each process tree that is started. Release is called
+	// once that is gone.
+	Count func(*proc.Process) (release func())
 }
 
 // A Client is one server, shared by the roles that list it. It connects when it

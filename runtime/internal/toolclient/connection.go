@@ -85,9 +85,16 @@ func (c *connection) start(server *config.MCPServer, options Options) (mcp.Trans
 		env = append(env, name+"="+value)
 	}
 	var err error
-	c.tree, err = proc.Start(proc.Spec{Path: server.Command[0], Args: server.Command[1:], Env: env, Dir: options.Dir})
+	c.tree, err = proc.Start(proc.Spec{Path: server.Command[0], Args: server.Command[1:], Env: env, Dir: options.Dir, Expendable: proc.ExpendableWorker})
 	if err != nil {
 		return nil, err
+	}
+	if options.Count != nil {
+		release := options.Count(c.tree)
+		c.watchers.Go(func() {
+			c.tree.Wait()
+			release()
+		})
 	}
 	c.tail = lines.NewTail(stderrTail)
 	c.watchers.Go(func() { _, _ = io.Copy(c.tail, c.tree.Stderr) })
