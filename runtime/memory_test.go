@@ -272,3 +272,39 @@ func TestAnOutsideServerCountsTowardTheLimitAndKeepsNoGuessOut(t *testing.T) {
 	r.touch("go")
 	allDoneFirstTime(t, r.finish(api.Achieved), 2)
 }
+
+func TestOnAMachineWithLessFreeThanTheReserveAgentsRunOneAtATime(t *testing.T) {
+	command := hog(t, mib, ".")
+	org := strings.Replace(roomy, `"1MiB"`, `"100000GiB"`, 1) + program("hog", command) + `
+roles.a.provider = "hog"
+roles.b.provider = "api"
+roles.c.provider = "hog"
+roles.d.provider = "api"
+`
+	r := newRig(t, org, assigns("a", "b", "c", "d")+runsInShell(command)+completesWhenAllDone)
+	allDoneFirstTime(t, r.start().finish(api.Achieved), 4)
+	if record := readHogs(r.dir); record.ended != 4 || slices.Max(record.together) != 1 {
+		t.Errorf("the agents' record is %+v", record)
+	}
+}
+
+// samples reports whether this process reads as much as a sample does, in more than
+// the time between two.
+func samples(t *testing.T) bool {
+	read := func() int { return procField(append([]byte("\n"), must(os.ReadFile("/proc/self/io"))(t)...), "rchar") }
+	before := read()
+	time.Sleep(1200 * time.Millisecond)
+	return read()-before >= len(must(os.ReadFile("/proc/meminfo"))(t))
+}
+
+func TestAnOrgSamplesOnlyWhileItHasChildren(t *testing.T) {
+	r := newRig(t, roomy+program("hog", hog(t, mib, "go"))+`
+roles.dev.provider = "hog"
+roles.guard = { provider = "api", policy.shell = "ask" }
+`, assigns("guard", "dev")+asks).start()
+	r.untilHogs(1)
+	r.until("it samples", func(api.Status) bool { return samples(t) })
+	r.touch("go")
+	r.await("agent.parked", `"role":"dev"`)
+	r.until("it samples nothing", func(api.Status) bool { return !samples(t) })
+}
