@@ -87,7 +87,7 @@ type hogRecord struct {
 
 func readHogs(dir string) (record hogRecord) {
 	text, _ := os.ReadFile(filepath.Join(dir, hogLog))
-	for _, line := range strings.Fields(string(text)) {
+	for line := range strings.FieldsSeq(string(text)) {
 		if name, starts := strings.CutPrefix(line, "+"); starts {
 			record.started = append(record.started, name)
 			record.together = append(record.together, len(record.started)-record.ended)

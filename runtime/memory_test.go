@@ -72,7 +72,8 @@ func workers(n int, keys string) (ids []string, org string) {
 	return ids, org
 }
 
-func (r *rig) touch(name string) { ok(r.t, os.WriteFile(filepath.Join(r.dir, name), nil, 0o600)) }
+// letGo ends the hogs that wait for "go".
+func (r *rig) letGo() { ok(r.t, os.WriteFile(filepath.Join(r.dir, "go"), nil, 0o600)) }
 
 // until polls for what no event announces.
 func (r *rig) until(what string, holds func(api.Status) bool) api.Status {
@@ -140,7 +141,7 @@ roles.big = { provider = "big", memory.limit = "150MiB" }
 `, assigns("small", "big")+completesWhenAllDone).start()
 	r.await("agent.failed", `"role":"big"`, "too much memory", "150 MiB")
 	r.until("big had finished", func(s api.Status) bool { return s.Tasks[1].State == "done" })
-	r.touch("go")
+	r.letGo()
 	if small := r.finish(api.Achieved).Roles[1]; small.Generation != 1 {
 		t.Errorf("its neighbour is %+v", small)
 	}
@@ -157,7 +158,7 @@ heard = ["too much memory", "150 MiB"]
 call = [{ tool = "org_task_done", task = "t2", result = "It is too big." }]
 `).start()
 	r.await("tool.ended", `"role":"big"`, `"error":true`, "too much memory", "150 MiB")
-	r.touch("go")
+	r.letGo()
 	allDoneFirstTime(t, r.finish(api.Achieved), 2)
 }
 
@@ -205,7 +206,7 @@ func TestStatusShowsAWaitAndWaitersAndLaterRunsGoByTheMeasuredSize(t *testing.T)
 			t.Errorf("a waiter is %+v", role)
 		}
 	}
-	r.touch("go")
+	r.letGo()
 	r.finish(api.Achieved)
 
 	// The later run's programs are small, so its figure can only be from the first.
@@ -229,7 +230,7 @@ say = "Slowly."
 	if record := readHogs(r.dir); record.ended > 0 {
 		t.Errorf("it had to wait for a worker: %+v", record)
 	}
-	r.touch("go")
+	r.letGo()
 	r.finish(api.Achieved)
 }
 
@@ -269,7 +270,7 @@ func TestAnOutsideServerCountsTowardTheLimitAndKeepsNoGuessOut(t *testing.T) {
 	r.until("a waiter's guess is what the server leaves", func(s api.Status) bool {
 		return slices.ContainsFunc(s.Roles, func(r api.Role) bool { return r.Place == 1 && mibNeeded(t, r.Reason) < 300 })
 	})
-	r.touch("go")
+	r.letGo()
 	allDoneFirstTime(t, r.finish(api.Achieved), 2)
 }
 
@@ -304,7 +305,7 @@ roles.guard = { provider = "api", policy.shell = "ask" }
 `, assigns("guard", "dev")+asks).start()
 	r.untilHogs(1)
 	r.until("it samples", func(api.Status) bool { return samples(t) })
-	r.touch("go")
+	r.letGo()
 	r.await("agent.parked", `"role":"dev"`)
 	r.until("it samples nothing", func(api.Status) bool { return !samples(t) })
 }
