@@ -85,7 +85,7 @@ func codexSize(t *testing.T) int {
 func TestRealTwentyCLIsFinishInTheMemoryOfFour(t *testing.T) {
 	needs(t, "codex")
 	each := codexSize(t)/mib*6/5 + 1 // they vary a little, and five still do not fit
-	ids, roles := workers(20, fmt.Sprintf(`provider = "cli", memory.expect = "%dMiB"`, each))
+	ids, roles := alike(20, fmt.Sprintf(`provider = "cli", memory.expect = "%dMiB"`, each))
 	// The last task waits for a person, which keeps the run open.
 	r := newRig(t, "", assigns(append(ids, "guard")...)+`
 [[reply]]
@@ -149,7 +149,7 @@ memory.limit = "500MiB"
 roles.dev.provider = "hog"
 `)
 	r.start().await("agent.waiting", `"role":"dev"`, `"for":"memory"`)
-	r.until("it says that it is stuck", func(s api.Status) bool { return strings.Contains(s.Roles[1].Reason, "no agent can finish") })
+	r.poll("it says that it is stuck", func(s api.Status) bool { return strings.Contains(s.Roles[1].Reason, "no agent can finish") })
 	ok(t, r.run.Decide(t.Context(), "p1", api.Decision{Approve: true}))
 	r.await("agent.parked", `"role":"lead"`)
 	allDoneFirstTime(t, r.finish(api.Achieved), 1)

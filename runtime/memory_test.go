@@ -63,8 +63,8 @@ func program(name string, command []string) string {
 	return fmt.Sprintf("providers.%s = { runner = \"command\", command = %s }\n", name, list)
 }
 
-// workers returns the ids of so many roles, and the lines that give each these keys.
-func workers(n int, keys string) (ids []string, org string) {
+// alike returns the ids of so many roles, and the lines that give each these keys.
+func alike(n int, keys string) (ids []string, org string) {
 	for i := range n {
 		ids = append(ids, fmt.Sprint("w", i+1))
 		org += fmt.Sprintf("roles.%s = { %s }\n", ids[i], keys)
@@ -75,8 +75,8 @@ func workers(n int, keys string) (ids []string, org string) {
 // letGo ends the hogs that wait for "go".
 func (r *rig) letGo() { ok(r.t, os.WriteFile(filepath.Join(r.dir, "go"), nil, 0o600)) }
 
-// until polls for what no event announces.
-func (r *rig) until(what string, holds func(api.Status) bool) api.Status {
+// poll waits for what no event announces.
+func (r *rig) poll(what string, holds func(api.Status) bool) api.Status {
 	r.t.Helper()
 	for began := time.Now(); ; time.Sleep(10 * time.Millisecond) {
 		status := must(r.run.Status(r.t.Context()))(r.t)
@@ -91,7 +91,7 @@ func (r *rig) until(what string, holds func(api.Status) bool) api.Status {
 
 func (r *rig) untilHogs(n int) []string {
 	r.t.Helper()
-	r.until(fmt.Sprint(n, " hogs had started"), func(api.Status) bool { return len(readHogs(r.dir).started) >= n })
+	r.poll(fmt.Sprint(n, " hogs had started"), func(api.Status) bool { return len(readHogs(r.dir).started) >= n })
 	return readHogs(r.dir).started
 }
 
@@ -112,7 +112,7 @@ func sixteenAgents(t *testing.T, org, keys string) {
 	command := hog(t, 200e6, "crowd")
 	for _, provider := range []string{"program", "api"} {
 		t.Run(provider, func(t *testing.T) {
-			ids, roles := workers(crowd, fmt.Sprintf("provider = %q%s", provider, keys))
+			ids, roles := alike(crowd, fmt.Sprintf("provider = %q%s", provider, keys))
 			r := newRig(t, roomy+org+program("program", command)+roles, assigns(ids...)+runsInShell(command)+completesWhenAllDone)
 			watched := watchMemory(t)
 			allDoneFirstTime(t, r.start().finish(api.Achieved), crowd)
@@ -140,7 +140,7 @@ roles.small.provider = "small"
 roles.big = { provider = "big", memory.limit = "150MiB" }
 `, assigns("small", "big")+completesWhenAllDone).start()
 	r.await("agent.failed", `"role":"big"`, "too much memory", "150 MiB")
-	r.until("big had finished", func(s api.Status) bool { return s.Tasks[1].State == "done" })
+	r.poll("big had finished", func(s api.Status) bool { return s.Tasks[1].State == "done" })
 	r.letGo()
 	if small := r.finish(api.Achieved).Roles[1]; small.Generation != 1 {
 		t.Errorf("its neighbour is %+v", small)
@@ -186,12 +186,12 @@ func mibNeeded(t *testing.T, reason string) int {
 }
 
 func TestStatusShowsAWaitAndWaitersAndLaterRunsGoByTheMeasuredSize(t *testing.T) {
-	ids, roles := workers(3, `provider = "hog"`)
+	ids, roles := alike(3, `provider = "hog"`)
 	r := newRig(t, roomy+"memory.limit = \"600MiB\"\n"+program("hog", hog(t, 400*mib, "go"))+roles, assigns(ids...)+completesWhenAllDone).start()
 	if guess := mibNeeded(t, r.await("agent.waiting", `"for":"memory"`)); guess >= 400 {
 		t.Fatalf("the first guess is %d MiB, which leaves nothing to learn", guess)
 	}
-	status := r.until("one is measured and two wait", func(s api.Status) bool {
+	status := r.poll("one is measured and two wait", func(s api.Status) bool {
 		return slices.ContainsFunc(s.Roles, func(r api.Role) bool { return r.Memory >= 400*mib }) &&
 			slices.ContainsFunc(s.Roles, func(r api.Role) bool { return r.Place == 2 })
 	})
@@ -217,7 +217,7 @@ func TestStatusShowsAWaitAndWaitersAndLaterRunsGoByTheMeasuredSize(t *testing.T)
 }
 
 func TestTheOperatorIsAnsweredWhileEverySlotWaitsForMemory(t *testing.T) {
-	ids, roles := workers(2, `provider = "hog"`)
+	ids, roles := alike(2, `provider = "hog"`)
 	org := strings.Replace(roomy, "max_concurrent = 50", "max_concurrent = 2", 1)
 	r := newRig(t, org+"memory.limit = \"400MiB\"\n"+program("hog", hog(t, mib, "go"))+roles, assigns(ids...)+completesWhenAllDone+`
 [[reply]]
@@ -226,7 +226,7 @@ say = "Slowly."
 `).start()
 	r.await("agent.waiting", `"for":"memory"`)
 	ok(t, r.console.Send(t.Context(), api.Message{To: "lead", Text: "How goes it?"}))
-	r.until("the lead had heard", func(api.Status) bool { return strings.Contains(r.heardBy("lead"), "How goes it?") })
+	r.poll("the lead had heard", func(api.Status) bool { return strings.Contains(r.heardBy("lead"), "How goes it?") })
 	if record := readHogs(r.dir); record.ended > 0 {
 		t.Errorf("it had to wait for a worker: %+v", record)
 	}
@@ -252,22 +252,22 @@ func TestTheKernelKillsAWorkerBeforeTheLeadAndEitherBeforeTheHost(t *testing.T) 
 }
 
 func TestAWaiterThatTheOperatorWritesToGoesFirst(t *testing.T) {
-	ids, roles := workers(3, `provider = "hog"`)
+	ids, roles := alike(3, `provider = "hog"`)
 	r := newRig(t, roomy+"memory.limit = \"400MiB\"\n"+program("hog", hog(t, mib, "never"))+roles, assigns(ids...)).start()
 	last := -1
-	r.until("two wait", func(s api.Status) bool {
+	r.poll("two wait", func(s api.Status) bool {
 		last = slices.IndexFunc(s.Roles, func(r api.Role) bool { return r.Place == 2 })
 		return last > 0
 	})
 	ok(t, r.console.Send(t.Context(), api.Message{To: strings.ToUpper(ids[last-1]), Text: "Hurry."}))
-	r.until("it is first", func(s api.Status) bool { return s.Roles[last].Place == 1 })
+	r.poll("it is first", func(s api.Status) bool { return s.Roles[last].Place == 1 })
 }
 
 func TestAnOutsideServerCountsTowardTheLimitAndKeepsNoGuessOut(t *testing.T) {
-	ids, roles := workers(2, `provider = "hog"`)
+	ids, roles := alike(2, `provider = "hog"`)
 	org := roomy + stdioTracker(t) + "roles.lead.tools = [\"mcp:tracker\"]\nmemory.limit = \"300MiB\"\n"
 	r := newRig(t, org+program("hog", hog(t, mib, "go"))+roles, assigns(ids...)+completesWhenAllDone).start()
-	r.until("a waiter's guess is what the server leaves", func(s api.Status) bool {
+	r.poll("a waiter's guess is what the server leaves", func(s api.Status) bool {
 		return slices.ContainsFunc(s.Roles, func(r api.Role) bool { return r.Place == 1 && mibNeeded(t, r.Reason) < 300 })
 	})
 	r.letGo()
@@ -304,8 +304,8 @@ roles.dev.provider = "hog"
 roles.guard = { provider = "api", policy.shell = "ask" }
 `, assigns("guard", "dev")+asks).start()
 	r.untilHogs(1)
-	r.until("it samples", func(api.Status) bool { return samples(t) })
+	r.poll("it samples", func(api.Status) bool { return samples(t) })
 	r.letGo()
 	r.await("agent.parked", `"role":"dev"`)
-	r.until("it samples nothing", func(api.Status) bool { return !samples(t) })
+	r.poll("it samples nothing", func(api.Status) bool { return !samples(t) })
 }
