@@ -16,8 +16,8 @@ func TestAnEstimateStartsFromTheMeasuredContext(t *testing.T) {
 		"of an earlier one": {9000, `{"type":"context_fill","used":1}`},
 	} {
 		r := start(t, cli, func(cfg *session.Config) { cfg.Conversation.Used = c.earlier })
-		r.begin(spawn+","+c.fill, `echo up; sleep 600`)
-		await[hostabi.Line](r, r.heard)
+		r.begin(`%s,{"type":"text","body":"up"}`, c.fill)
+		await[hostabi.Text](r, r.told)
 		r.do(`{"type":"called"},{"type":"called"}`)
 		await[hostabi.Called](r, r.told)
 		r.Close(false)
