@@ -69,8 +69,9 @@ func (r *rig) checkShare(used, budget float64) {
 }
 
 // spendAll runs an org under each budget in turn, and expects one run to use them up.
-func (r *rig) spendAll(org string, u unit, budgets ...float64) (status api.Status) {
+func (r *rig) spendAll(org string, u unit, budgets ...float64) {
 	r.t.Helper()
+	var status api.Status
 	for _, budget := range budgets {
 		r.write(org + u.budget(budget))
 		status = r.start().finish(api.Paused)
@@ -89,7 +90,6 @@ func (r *rig) spendAll(org string, u unit, budgets ...float64) (status api.Statu
 			r.t.Errorf("%s is %+v", role.ID, role)
 		}
 	}
-	return status
 }
 
 func TestEightEndlessRolesUseUpABudgetAndGoOnWhenItIsRaised(t *testing.T) {

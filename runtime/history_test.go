@@ -106,7 +106,7 @@ call = [{ tool = "org_send", to = "operator", message = "`+strings.Repeat("x", 2
 after = "org_send"
 call = [{ tool = "org_complete", outcome = "achieved", summary = "Done." }]
 `)
-	r.write("serve lead openai , context_window = 9_000_000\nroles.lead.provider = \"lead\"\n")
+	r.write("serve lead openai , context_window = 9_000_000\nroles.lead.provider = \"lead\"\nbudget.tokens = \"unlimited\"\n")
 	want := r.start().finish(api.Achieved)
 
 	for name, spoil := range map[string]func(*store.Checkpoint){
