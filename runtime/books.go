@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/agentrt/agentrt/runtime/internal/engine"
 	"github.com/agentrt/agentrt/runtime/internal/home"
 	"github.com/agentrt/agentrt/runtime/internal/org"
 )
@@ -14,7 +13,7 @@ import (
 // books returns what the org's next run takes over: from its latest run, or from
 // the file in which pruning that run left them.
 func (h history) books(ctx context.Context, folder home.Org) (books org.Books, err error) {
-	state, err := h.load(ctx, latest, engine.Latest)
+	state, err := h.load(ctx, latest)
 	if errors.Is(err, ErrNoRun) {
 		if err := folder.ReadBooks(&books); err != nil {
 			return books, fmt.Errorf("the org's daily spend cannot be read: %w\n  delete that file to count from nothing", err)

@@ -50,17 +50,17 @@ func (h history) find(name string) (string, error) {
 	return "", fmt.Errorf("%q fits %d of the org's runs\n  give more of the id; list them with: agentrt runs", name, len(runs))
 }
 
-func (h history) load(ctx context.Context, name string, at int64) (*org.State, error) {
+func (h history) load(ctx context.Context, name string) (*org.State, error) {
 	run, err := h.find(name)
 	if err != nil {
 		return nil, err
 	}
-	return engine.Load(ctx, h.store, run, at)
+	return engine.Load(ctx, h.store, run, engine.Latest)
 }
 
 // unfinished returns nil if the latest run has an outcome, or there is none.
 func (h history) unfinished(ctx context.Context) (*org.State, error) {
-	state, err := h.load(ctx, latest, engine.Latest)
+	state, err := h.load(ctx, latest)
 	if errors.Is(err, ErrNoRun) || err == nil && state.State.Ended() {
 		return nil, nil
 	}
@@ -92,7 +92,7 @@ func (h history) Replay(ctx context.Context, name string, at int64) (api.Status,
 		}
 		return status.Of(state), nil
 	}
-	state, err := h.load(ctx, name, engine.Latest)
+	state, err := h.load(ctx, name)
 	if err != nil {
 		return api.Status{}, err
 	}

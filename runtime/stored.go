@@ -31,7 +31,7 @@ func (o storedOrg) Send(ctx context.Context, m api.Message) error {
 }
 
 func (o storedOrg) amend(ctx context.Context, in org.Input) error {
-	state, err := o.load(ctx, latest, engine.Latest)
+	state, err := o.load(ctx, latest)
 	if err != nil {
 		return err
 	}

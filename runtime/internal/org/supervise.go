@@ -192,5 +192,8 @@ func (e *agentGivenUp) apply(s *State, r *Role) {
 	s.dequeue(r)
 	s.detach(r, GivenUp)
 	trouble := e.Failure
-	r.Trouble, r.Leaving, r.Requests, r.Replacement = &trouble, nil, nil, nil
+	// A replacement that is under way goes on, since somebody waits for it.
+	if r.Trouble, r.Leaving, r.Requests = &trouble, nil, nil; !r.replacing() {
+		r.Replacement = nil
+	}
 }
