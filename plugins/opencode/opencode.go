@@ -28,6 +28,9 @@ var Runner = sdk.Runner{
 		Settings: []hostabi.Setting{
 			hostabi.SettingModel, hostabi.SettingEffort, hostabi.SettingBaseURL, hostabi.SettingAPIKeyEnv, hostabi.SettingCommand,
 		},
+		Needs: map[hostabi.Setting][]hostabi.Setting{
+			hostabi.SettingBaseURL: {hostabi.SettingModel}, hostabi.SettingAPIKeyEnv: {hostabi.SettingModel},
+		},
 		Key:   &hostabi.Key{Variables: []string{keyVariable}},
 		Login: &hostabi.Login{Files: []string{".local/share/opencode/auth.json"}, Fix: "opencode auth login"},
 		Wires: []hostabi.Wire{wire.Chat},

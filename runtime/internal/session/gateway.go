@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -101,7 +103,11 @@ func (g *gate) grant(e hostabi.Granted) bool {
 	return true
 }
 
-func (g *gate) waits() bool { return g != nil && len(g.waiting) > 0 }
+// waits reports whether a call waits for its grant. One from before an interrupt
+// does not count, since the interrupt may have been its answer.
+func (g *gate) waits() bool {
+	return g != nil && slices.ContainsFunc(slices.Collect(maps.Keys(g.waiting)), func(ask int) bool { return ask < g.s.interruptedAt })
+}
 
 // Settle is called by the gateway. What the CLI makes of the reply reaches the
 // session after this.

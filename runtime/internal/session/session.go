@@ -76,6 +76,8 @@ type Session struct {
 	// hostID is the last id that the session gave to an ask of its own. These count
 	// down from -1, so they are never the plugin's.
 	hostID int
+	// interruptedAt is what hostID was at the last interrupt.
+	interruptedAt int
 }
 
 // Start begins a session, and returns at once.

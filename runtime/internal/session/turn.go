@@ -36,7 +36,7 @@ func (s *Session) hear(event hostabi.Event) {
 		}
 		s.meter.context += int64(len(e.Body))
 	case hostabi.Interrupt:
-		if !s.interrupt() {
+		if s.interruptedAt = s.hostID; !s.interrupt() {
 			return
 		}
 	case hostabi.Granted:
