@@ -107,6 +107,8 @@ type Role struct {
 	Metering string `json:"metering"`
 	// Budget is its own, within the run's.
 	Budget api.Budget `json:"budget"`
+	// Fallback is the role as it is while its provider is out of quota.
+	Fallback *Role `json:"fallback,omitempty"`
 }
 
 // Roles returns the org's roles, with the lead first.
@@ -115,14 +117,19 @@ func (o *Org) Roles() []Role {
 	for _, p := range o.plan.File.Providers {
 		access[p] = provider.Resolve(p)
 	}
-	var roles []Role
-	for _, r := range o.plan.File.Roles {
+	describe := func(r *config.Role) Role {
 		a := access[r.Provider]
-		roles = append(roles, Role{
+		return Role{
 			ID: r.ID, ReportsTo: r.ReportsTo, Provider: a.Name, Runner: a.Runner.Name, Model: r.Model,
 			Billing: string(a.Billing), KeyEnv: a.KeyEnv, Metering: string(team.Metering(r.Provider)),
 			Budget: publishBudget(r.Budget),
-		})
+		}
+	}
+	roles := make([]Role, len(o.plan.File.Roles))
+	for i, r := range o.plan.File.Roles {
+		if roles[i] = describe(r); r.Fallback != nil {
+			roles[i].Fallback = new(describe(r.Fallback))
+		}
 	}
 	return roles
 }

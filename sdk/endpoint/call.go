@@ -195,6 +195,12 @@ func (s *session) adapt(status int, refusal string) bool {
 func (s *session) conclude(cause string) {
 	c := s.call
 	reply, u := c.reader.Reply(), c.usage()
+	if isError(gjson.Parse(c.streamError)) && c.size == 0 && u == (hostabi.Usage{Unknown: true}) {
+		// It is a refusal, though it came under a status of success.
+		s.settle(hostabi.Usage{})
+		s.fail(s.failure(c.response, c.streamError))
+		return
+	}
 	s.settle(u)
 
 	used, window := int64(0), int64(s.open.ContextWindow)

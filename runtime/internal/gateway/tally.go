@@ -37,7 +37,9 @@ type tally struct {
 
 	progress progress
 	// ended says that the server closed the reply in good order.
-	ended        bool
+	ended bool
+	// failed says that it sent an error.
+	failed       bool
 	contentBytes int
 	figures
 }
@@ -82,6 +84,7 @@ func (t *tally) readEvent(event lines.Event) (last bool) {
 func (t *tally) end() { t.ended = true }
 
 func (t *tally) read(value gjson.Result) {
+	t.failed = t.failed || value.Get("error").IsObject()
 	for _, name := range t.wire.Content {
 		visit(value, name, func(v gjson.Result) { t.contentBytes += len(v.String()) })
 	}
@@ -116,6 +119,9 @@ func (t *tally) readFigures(usage gjson.Result) {
 }
 
 func (t *tally) usage() hostabi.Usage {
+	if t.failed && t.contentBytes == 0 && t.figures == (figures{}) {
+		return hostabi.Usage{} // a refusal, though it came under a status of success
+	}
 	u := hostabi.Usage{Input: t.input, CacheRead: t.cacheRead, CacheWrite: t.cacheWrite, Output: t.output}
 	if t.wire.Usage.InputHasCache {
 		u.Input = max(0, u.Input-u.CacheRead-u.CacheWrite)

@@ -72,7 +72,7 @@ func (d *decision) exhaust(r *Role, a account, state string, need spend.Amount) 
 	if !need.Empty() {
 		f.Hint += fmt.Sprintf("; the next call has to set aside %d tokens", need.Tokens())
 		if a.Budget.NanoUSD > 0 {
-			f.Hint += fmt.Sprintf(", or $%.2f", float64(need.NanoUSD)/1e9)
+			f.Hint += ", or " + dollars(need.NanoUSD)
 		}
 	}
 	if a.scope == ScopeRole && r != d.lead() {
@@ -108,9 +108,22 @@ func (a account) describe() string {
 		parts = append(parts, fmt.Sprintf("%d of %d tokens", a.Spent.Tokens(), a.Budget.Tokens))
 	}
 	if a.Budget.NanoUSD > 0 {
-		parts = append(parts, fmt.Sprintf("$%.2f of $%.2f", float64(a.Spent.NanoUSD)/1e9, float64(a.Budget.NanoUSD)/1e9))
+		parts = append(parts, dollars(a.Spent.NanoUSD)+" of "+dollars(a.Budget.NanoUSD))
 	}
 	return strings.Join(parts, " and ") + " spent"
+}
+
+// dollars shows small amounts too.
+func dollars(nano int64) string {
+	if nano > 0 && nano < 1e8 {
+		return fmt.Sprintf("$%.4f", float64(nano)/1e9)
+	}
+	return fmt.Sprintf("$%.2f", float64(nano)/1e9)
+}
+
+// unfunded reports whether only its budget keeps the role from its work.
+func (r *Role) unfunded() bool {
+	return r.Phase == GivenUp && r.Trouble.Class == classBudget && (r.hasWork() || r.Task != "")
 }
 
 // budgetExhausted says that a role stops alone. A budget that stops the run is the

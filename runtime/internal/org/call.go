@@ -67,7 +67,7 @@ func (d *decision) askCall(r *Role, ask hostabi.AskCall) {
 	if c := r.Conversation; c.Used > 0 && ask.Bytes >= c.Bytes {
 		input = min(input, c.Used+int64(ask.Bytes-c.Bytes))
 	}
-	d.wantCall(r, Call{Ask: ask.ID, Bytes: ask.Bytes, Input: input, MaxOutput: r.MaxOutput, Price: r.Price})
+	d.wantCall(r, Call{Ask: ask.ID, Bytes: ask.Bytes, Input: input, MaxOutput: r.MaxOutput, Price: cmp.Or(r.RaisedPrice, r.Price)})
 }
 
 func (in Gated) decide(d *decision) error {
@@ -167,7 +167,7 @@ func (e *callGranted) apply(s *State, r *Role) {
 	s.Calls, s.Worked, s.Reserved = e.ID, s.Updated, e.addTo(s.Reserved, +1)
 	s.dropCalls(r, e.Ask)
 	r.OpenCalls = append(r.OpenCalls, e.OpenCall)
-	r.Conversation.Bytes, r.Conversation.Used = e.Bytes, 0
+	r.Conversation.Asked = e.Bytes
 	if r.Phase == Working {
 		if r.Turn.Calls++; r.summarising() {
 			r.Turn.SummaryCalls++

@@ -73,6 +73,7 @@ func (in Reload) decide(d *decision) error {
 			"  stop the run, and run it again", lead, in.Spec.Roles[0].ID)
 	}
 	d.change(in.Spec)
+	d.resumeProviders(false)
 	return nil
 }
 
@@ -124,6 +125,7 @@ type orgChanged struct {
 func (e *orgChanged) apply(s *State, _ *Role) {
 	for _, r := range s.Roles {
 		r.Outdated, r.Chosen, r.Fits = r.Phase.hasSession(), e.Org.keep(r, r.Chosen), 0
+		r.RaisedPrice = nil
 		r.Mail.Remove(budgetNote) // the budget may have been raised
 		p := r.Replacement
 		if p == nil {

@@ -16,10 +16,11 @@ type Conversation struct {
 	// Trimmed is how many of its first entries are sent in their short form.
 	Trimmed int `json:"trimmed,omitempty"`
 	// Used and Size are in tokens, and 0 when unknown. Bytes is the size of the
-	// last request.
+	// request after which they were counted, and Asked that of the latest.
 	Used  int64 `json:"used,omitempty"`
 	Size  int64 `json:"size,omitempty"`
 	Bytes int   `json:"bytes,omitempty"`
+	Asked int   `json:"asked,omitempty"`
 }
 
 func (d *decision) markConversation(r *Role, token string) {
@@ -41,7 +42,8 @@ type conversationMeasured struct {
 }
 
 func (e *conversationMeasured) apply(_ *State, r *Role) {
-	r.Conversation.Used, r.Conversation.Size = e.Used, e.Size
+	c := &r.Conversation
+	c.Used, c.Size, c.Bytes = e.Used, e.Size, c.Asked
 }
 
 // resetIfLost starts afresh where the next session could not continue.

@@ -72,6 +72,7 @@ var eventTypes = map[string]event{
 	"call.observed":  &callObserved{},
 	"usage.recorded": &usageRecorded{},
 
+	"price.raised":     &priceRaised{},
 	"budget.warning":   &budgetWarning{},
 	"budget.exhausted": &budgetExhausted{},
 	"provider.paused":  &providerPaused{},

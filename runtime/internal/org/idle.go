@@ -2,6 +2,7 @@ package org
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/agentrt/agentrt/runtime/internal/prompt"
 )
@@ -45,6 +46,10 @@ func (d *decision) nudgeIfIdle() bool {
 		return false
 	}
 	if d.Nudges >= maxNudges || d.lead().Toolless {
+		if i := slices.IndexFunc(d.Roles, (*Role).unfunded); i >= 0 {
+			d.stop(Stop{State: Paused, Reason: d.Roles[i].Trouble.Reason, Hint: d.Roles[i].Trouble.Hint})
+			return true
+		}
 		d.stop(Stop{
 			State:  Failed,
 			Reason: fmt.Sprintf("nobody was working, and the lead neither gave out work nor ended the run after %d reminders", d.Nudges),

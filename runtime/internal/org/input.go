@@ -174,8 +174,9 @@ type OpenSession struct {
 	// Sizes are the bytes that process trees have been seen to take. They are
 	// the state's own, so read them before the next input.
 	Sizes map[string]int64
-	// Summoned says that the operator waits for it.
-	Summoned bool
+	// Summoned says that the operator waits for it, and Reached that its provider
+	// has answered since the run last resumed.
+	Summoned, Reached bool
 }
 
 // Reconfigure gives a role's session the policy and limits of another revision.

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// divertAfter is the longest rate limit that is waited out although there is a
+	// divertAfter is the longest pause that is waited out although there is a
 	// fallback, since moving costs a role its conversation.
 	divertAfter = 5 * time.Minute
 	// unknownReset is when a provider that is out of quota, and does not say until
@@ -23,6 +23,8 @@ type ProviderPause struct {
 	Reason string    `json:"reason"`
 	// Long says that roles with a fallback move there meanwhile.
 	Long bool `json:"long,omitempty"`
+	// Server is the provider's at the time.
+	Server string `json:"server,omitempty"`
 }
 
 func (s *State) providerPaused(r *Role) bool {
@@ -40,9 +42,9 @@ func (d *decision) waitOut(r *Role, f Failure, fail hostabi.Fail) {
 		}
 		fail.RetryAfterMS = unknownReset.Milliseconds()
 	}
-	provider, until := r.Provider, d.retryTime(r, fail)
+	seat, until := r.Seat, d.retryTime(r, fail)
 	d.emit(r, &agentFailed{Failure: f, Until: d.now})
-	d.pauseProvider(provider, f, until)
+	d.pauseProvider(seat, f, until)
 	d.emit(r, &agentDue{})
 }
 
@@ -50,16 +52,16 @@ func (d *decision) waitOut(r *Role, f Failure, fail hostabi.Fail) {
 // it was told still holds for the provider's other roles.
 func (d *decision) heedLimit(r *Role, f Failure, fail hostabi.Fail) {
 	if (f.Class == hostabi.FailRateLimit || f.Class == hostabi.FailQuota) && tellsReset(fail) {
-		d.pauseProvider(r.Provider, f, d.retryTime(r, fail))
+		d.pauseProvider(r.Seat, f, d.retryTime(r, fail))
 	}
 }
 
 func tellsReset(fail hostabi.Fail) bool { return fail.RetryAfterMS > 0 || fail.RetryAtUnix > 0 }
 
-func (d *decision) pauseProvider(provider string, f Failure, until time.Time) {
-	if until.After(d.Books.Pauses[provider].Until) {
-		long := f.Class == hostabi.FailQuota || until.Sub(d.now) > divertAfter
-		d.emit(nil, &providerPaused{Provider: provider, ProviderPause: ProviderPause{Until: until, Reason: f.Reason, Long: long}})
+func (d *decision) pauseProvider(seat Seat, f Failure, until time.Time) {
+	if until.After(d.Books.Pauses[seat.Provider].Until) {
+		pause := ProviderPause{Until: until, Reason: f.Reason, Long: until.Sub(d.now) > divertAfter, Server: seat.Server}
+		d.emit(nil, &providerPaused{Provider: seat.Provider, ProviderPause: pause})
 	}
 	d.touchAll()
 }
@@ -76,10 +78,13 @@ func (e *providerPaused) apply(s *State, _ *Role) {
 	s.Books.Pauses[e.Provider] = e.ProviderPause
 }
 
-// resumeProviders ends the pauses whose time has come, or with all every one.
+// resumeProviders ends the pauses whose time has come or whose provider now has
+// another server or key, or with all every one.
 func (d *decision) resumeProviders(all bool) {
 	for _, provider := range slices.Sorted(maps.Keys(d.Books.Pauses)) {
-		if all || !d.Books.Pauses[provider].Until.After(d.now) {
+		pause := d.Books.Pauses[provider]
+		moved := slices.ContainsFunc(d.Providers, func(s Seat) bool { return s.Provider == provider && s.Server != pause.Server })
+		if all || moved || !pause.Until.After(d.now) {
 			d.emit(nil, &providerResumed{Provider: provider})
 			d.touchAll()
 		}

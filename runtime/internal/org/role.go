@@ -100,6 +100,8 @@ type Role struct {
 
 	Budget spend.Limit  `json:"budget,omitzero"`
 	Spend  spend.Amount `json:"spend"`
+	// RaisedPrice is what its server has been seen to charge, if that is more.
+	RaisedPrice *spend.Price `json:"raised_price,omitempty"`
 	// OpenCalls are granted and not yet settled.
 	OpenCalls []OpenCall `json:"open_calls,omitempty"`
 
@@ -155,7 +157,7 @@ func (r *Role) revive() {
 func (r *Role) reseat() {
 	was := r.Seat
 	if r.Seat, r.Outdated = r.nextSeat(), false; r.endpoint() != was.endpoint() {
-		r.Fits, r.Conversation.Used = 0, 0 // one model's figures do not hold for another
+		r.Fits, r.Conversation.Used, r.RaisedPrice = 0, 0, nil // one model's figures do not hold for another
 	}
 	if r.Fits > 0 {
 		r.Window = min(r.Window, r.Fits)

@@ -59,6 +59,10 @@ type Seat struct {
 	Scripted  bool         `json:"scripted,omitempty"`
 	Price     *spend.Price `json:"price,omitempty"`
 	MaxOutput int          `json:"max_output,omitempty"`
+	// OwnPrice says that Price is the org file's, which no other figure overrides.
+	OwnPrice bool `json:"own_price,omitempty"`
+	// Server differs when the provider is given another server or key.
+	Server string `json:"server,omitempty"`
 	// Window is the size of the model's context in tokens, where the host keeps the
 	// conversation.
 	Window   int      `json:"window,omitempty"`

@@ -55,7 +55,9 @@ type story struct {
 	spec    Spec
 	manual  map[string]bool
 	lastAsk int
-	out     strings.Builder
+	// billed is what the server says that each call costs.
+	billed int64
+	out    strings.Builder
 }
 
 // routine events are left out of transcripts, since what they lead to is shown.
@@ -206,6 +208,8 @@ func (s *story) command(line string) {
 		s.input(Hold{On: verb == "hold"})
 	case "pressure":
 		s.input(Pressure{On: rest == "on"})
+	case "bill":
+		s.billed = int64(must(strconv.Atoi(rest))) * 1e7
 	case "crash":
 		s.crash()
 		s.input(Recover{})
@@ -262,7 +266,7 @@ func (s *story) agentInput(from Origin, verb, rest string) Input {
 		return Report{from, hostabi.Called{}}
 	case "uses":
 		usage := hostabi.Usage{Input: int64(must(strconv.Atoi(first))), Output: int64(must(strconv.Atoi(more)))}
-		if len(r.OpenCalls) > 0 {
+		if usage.NanoUSD, usage.Priced = s.billed, s.billed > 0; len(r.OpenCalls) > 0 {
 			usage.Call = r.OpenCalls[0].ID
 		}
 		return Report{from, usage}
@@ -276,6 +280,8 @@ func (s *story) agentInput(from Origin, verb, rest string) Input {
 		return Evict{from}
 	case "took":
 		return Sized{from, r.Provider, int64(must(strconv.Atoi(rest)))}
+	case "holds":
+		return Report{from, hostabi.ContextFill{Used: int64(must(strconv.Atoi(rest)))}}
 	case "exits":
 		return Ended{Origin: from}
 	case "fails":

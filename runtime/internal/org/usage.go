@@ -31,9 +31,28 @@ func (d *decision) recordUsage(r *Role, u hostabi.Usage) {
 			// A guess is no reason to pass a budget.
 			amount.Input, amount.Output = min(amount.Input, bound.Input), min(amount.Output, bound.Output)
 		}
-		d.charge(r, call.ID, amount.At(call.Price))
+		d.charge(r, call.ID, d.cost(r, amount, call.Price))
 	}
 }
+
+// cost takes a server's word for what a call cost over the catalogue's. If that is
+// more, as it may be at a reseller, later calls are reserved at the higher price.
+func (d *decision) cost(r *Role, reported spend.Amount, price *spend.Price) spend.Amount {
+	priced := reported.At(price)
+	if r.OwnPrice || !reported.Priced || price == nil {
+		return priced
+	}
+	if priced.NanoUSD > 0 && reported.NanoUSD > priced.NanoUSD+priced.NanoUSD/100 {
+		d.emit(r, &priceRaised{Price: price.Scaled(reported.NanoUSD, priced.NanoUSD)})
+	}
+	return reported
+}
+
+type priceRaised struct {
+	Price spend.Price `json:"price"`
+}
+
+func (e *priceRaised) apply(_ *State, r *Role) { r.RaisedPrice = new(e.Price) }
 
 // chargeUnknown settles a call whose outcome nobody will learn. The provider may
 // have billed it in full, so it is charged all that was reserved, unless its input

@@ -24,6 +24,8 @@ type Config struct {
 	// Tools those that the core answers. The session fills in the rest.
 	Open hostabi.Open
 
+	// Reached says that the provider has answered an earlier session.
+	Reached bool
 	// Key is the value of the provider's key, if it has one.
 	Key string
 	// Command replaces the runner's first program, unless it is empty.

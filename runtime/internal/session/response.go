@@ -23,7 +23,8 @@ import (
 const connectTimeout = 8 * time.Second
 
 // hangUp is how soon a connection must end, unanswered, to be taken for a tunnel or
-// a forwarded port with nothing behind it, and not for a call that was lost.
+// a forwarded port with nothing behind it, and not for a call that was lost. That
+// holds only until the server has answered once.
 const hangUp = 2 * time.Second
 
 var client = &http.Client{
@@ -65,9 +66,10 @@ func (s *Session) exchange(id int, req *http.Request) {
 	began := time.Now()
 	resp, err := client.Do(req.WithContext(httptrace.WithClientTrace(req.Context(), trace)))
 	if err != nil {
-		end.Unreachable = !connected.Load() || time.Since(began) < hangUp
+		end.Unreachable = !connected.Load() || !s.reached.Load() && time.Since(began) < hangUp
 	} else {
 		defer resp.Body.Close()
+		s.reached.Store(true)
 		deliver(0, s.describe(id, resp))
 		if kind, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type")); kind == "text/event-stream" && resp.StatusCode < 300 {
 			err = s.readEvents(id, resp.Body, deliver)

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/agentrt/agentrt/hostabi"
@@ -42,6 +43,8 @@ type Session struct {
 	// tools, but not processes, which get time to exit.
 	ctx    context.Context
 	cancel context.CancelFunc
+	// reached says that the provider's server has answered.
+	reached atomic.Bool
 	// workers are the goroutines that do its I/O.
 	workers sync.WaitGroup
 
@@ -88,6 +91,7 @@ func Start(cfg Config) *Session {
 		timers: map[int]*time.Timer{}, asks: map[int]hostabi.Action{},
 	}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
+	s.reached.Store(cfg.Reached)
 	go s.run()
 	return s
 }

@@ -2,6 +2,9 @@ package team
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/runtime/internal/config"
@@ -33,6 +36,11 @@ func outputCap(p *config.Provider, model string) int {
 	const unknown, largest = 8192, 32_000
 	facts := p.Facts(model)
 	return cmp.Or(p.MaxOutput, min(cmp.Or(facts.MaxOutput, unknown), largest, cmp.Or(facts.Window, defaultWindow)/4))
+}
+
+func server(p *config.Provider) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{p.Runner.Name, p.BaseURL, p.APIKeyEnv, p.Script}))
+	return hex.EncodeToString(sum[:4])
 }
 
 func upstream(p *config.Provider) string { return cmp.Or(p.BaseURL, p.Runner.GatewayURL) }

@@ -46,7 +46,8 @@ func Spec(file *config.Org) org.Spec {
 func seat(p *config.Provider, model, effort string) org.Seat {
 	s := org.Seat{
 		Provider: p.Name, Runner: p.Runner.Name, Model: model, Effort: effort, Scripted: p.Script != "", MaxOutput: p.MaxOutput,
-		Price: price(p, model), Metering: Metering(p), Subscription: provider.OnLogin(p),
+		Price: price(p, model), OwnPrice: p.Price != nil, Server: server(p),
+		Metering: Metering(p), Subscription: provider.OnLogin(p),
 		Memory: org.MemoryNone, Steers: p.Runner.Has(hostabi.FeatureSteer), Toolless: !p.Runner.Has(hostabi.FeatureTools),
 	}
 	switch {

@@ -72,7 +72,7 @@ func Joining(style tty.Style, file File, s api.Status) string {
 
 // seats shows each role's runner, model and billing mode.
 func (p *page) seats(roles []runtime.Role) {
-	p.alike("roles", roles, func(r runtime.Role) string { return join(", ", "runner "+r.Runner, model(r.Model), billing(r)) })
+	p.alike("roles", roles, withFallback(func(r runtime.Role) string { return join(", ", "runner "+r.Runner, model(r.Model), billing(r)) }))
 }
 
 // alike writes a row for each thing that there is to say, with the roles of which it is true.
@@ -100,6 +100,16 @@ func model(name string) string {
 		return "its default model"
 	}
 	return "model " + name
+}
+
+// withFallback describes a role, and its fallback too where that differs.
+func withFallback(describe func(runtime.Role) string) func(runtime.Role) string {
+	return func(r runtime.Role) string {
+		if r.Fallback == nil || describe(*r.Fallback) == describe(r) {
+			return describe(r)
+		}
+		return describe(r) + "; on its fallback, " + describe(*r.Fallback)
+	}
 }
 
 func billing(r runtime.Role) string {

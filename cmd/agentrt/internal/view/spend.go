@@ -151,5 +151,5 @@ func (p *page) budgets(org *runtime.Org) {
 	p.field("budget", text)
 	roles := org.Roles()
 	p.alike("", roles, func(r runtime.Role) string { return limit(r.Budget) })
-	p.alike("metering", roles, func(r runtime.Role) string { return guarantees[r.Metering] })
+	p.alike("metering", roles, withFallback(func(r runtime.Role) string { return guarantees[r.Metering] }))
 }

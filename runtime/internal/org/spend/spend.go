@@ -1,7 +1,10 @@
 // Package spend counts tokens and money, in integers.
 package spend
 
-import "math/big"
+import (
+	"math"
+	"math/big"
+)
 
 // bytesPerToken is on the low side for prose and code, so that an estimate errs
 // toward charging too much.
@@ -59,6 +62,14 @@ type Price struct {
 	Output     int64 `json:"output"`
 	CacheRead  int64 `json:"cache_read"`
 	CacheWrite int64 `json:"cache_write"`
+}
+
+// Scaled returns the price at which what was thought to cost listed costs billed,
+// rounded up, and a thousand times this one at most.
+func (p Price) Scaled(billed, listed int64) Price {
+	factor := min(float64(billed)/float64(listed), 1000)
+	scale := func(rate int64) int64 { return int64(math.Ceil(float64(rate) * factor)) }
+	return Price{Input: scale(p.Input), Output: scale(p.Output), CacheRead: scale(p.CacheRead), CacheWrite: scale(p.CacheWrite)}
 }
 
 // At returns a with its cost worked out from p, rounded up. With a nil price it
