@@ -65,14 +65,16 @@ var responsesVariations = []variation{
 		text
 		log the model's reply was empty
 		turn_ended`},
-	{"a failed response", `data: {"type":"response.failed","response":{"error":{"code":"context_length_exceeded","message":"Long."}}}`, unknownUsage + `
+	{"a failed response", `data: {"type":"response.failed","response":{"error":{"code":"context_length_exceeded","message":"Long."}}}`, `
+		usage {"call":1}
 		fail {"class":"overflow","message":"…Long."}`},
 	{"a failed response with usage", `
 		data: {"type":"response.failed","response":{"error":{"code":"server_error"},"usage":{"input_tokens":9,"output_tokens":2}}}`, `
 		usage {"call":1,"input":9,"output":2}
 		context_fill …
 		fail {"class":"transient",…`},
-	{"an error event", `data: {"type":"error","code":"rate_limit_exceeded","message":"Slow.","param":null}`, unknownUsage + `
+	{"an error event", `data: {"type":"error","code":"rate_limit_exceeded","message":"Slow.","param":null}`, `
+		usage {"call":1}
 		fail {"class":"rate_limit","message":"…Slow."}`},
 	{"a stream that just ends", `data: {"type":"response.output_item.done","item":` + callItem + `}`, unknownUsage + `
 		fail {"class":"transient",…`},

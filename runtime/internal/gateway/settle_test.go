@@ -136,6 +136,7 @@ func TestFiguresAreReadAsEachServerGivesThem(t *testing.T) {
 		"an error, then the closing event": {chat, []string{
 			`{"choices":[{"delta":{"content":"a"},"finish_reason":null}]}`, `{"error":{"message":"overloaded"}}`, `[DONE]`,
 		}, hostabi.Usage{Unknown: true}},
+		"an error before any output": {chat, []string{`{"error":{"code":429}}`}, hostabi.Usage{}},
 		"running totals and thoughts": {gemini, []string{
 			`{"usageMetadata":{"promptTokenCount":10,"candidatesTokenCount":2}}`,
 			`{"candidates":[{"finishReason":"STOP"}],"usageMetadata":{"promptTokenCount":10,"candidatesTokenCount":6,"thoughtsTokenCount":20}}`,
