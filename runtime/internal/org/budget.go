@@ -70,10 +70,11 @@ func (d *decision) exhaust(r *Role, a account, state string, need spend.Amount) 
 	}
 	f := Failure{Class: classBudget, Reason: fmt.Sprintf("%s %s: %s", name, state, a.describe()), Hint: "raise " + key}
 	if !need.Empty() {
-		f.Hint += fmt.Sprintf("; the next call has to set aside %d tokens", need.Tokens())
+		size := fmt.Sprintf("%d tokens", need.Tokens())
 		if a.Budget.NanoUSD > 0 {
-			f.Hint += ", or " + dollars(need.NanoUSD)
+			size += ", or " + dollars(need.NanoUSD)
 		}
+		f.Hint = "the next call has to set aside " + size + "; " + f.Hint
 	}
 	if a.scope == ScopeRole && r != d.lead() {
 		if r.Leaving == nil {
@@ -123,7 +124,7 @@ func dollars(nano int64) string {
 
 // unfunded reports whether only its budget keeps the role from its work.
 func (r *Role) unfunded() bool {
-	return r.Phase == GivenUp && r.Trouble.Class == classBudget && (r.hasWork() || r.Task != "")
+	return r.Phase == GivenUp && !r.Removed && r.Trouble.Class == classBudget && (r.hasWork() || r.Task != "")
 }
 
 // budgetExhausted says that a role stops alone. A budget that stops the run is the

@@ -41,7 +41,7 @@ func TestSimulatedRunsKeepEveryInvariant(t *testing.T) {
 
 // These seeds have found faults that the first few hundred do not.
 func TestSimulatedRunsThatOnceFailed(t *testing.T) {
-	for _, seed := range []uint64{520, 2960, 7800, 22360, 1017, 27683} {
+	for _, seed := range []uint64{520, 2960, 7800, 22360, 1017, 27683, 3259} {
 		simulate(t, seed)
 	}
 }
