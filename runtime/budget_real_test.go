@@ -39,6 +39,32 @@ func (r *rig) checkKeyStaysInTheHost() {
 	}
 }
 
+// allAtOnce has no role go on without end until every one has started. CLIs start one
+// after another, and the first could otherwise spend the budget before the last is up.
+func allAtOnce() string {
+	plan, all := "", `["`+strings.Join(workers, `", "`)+`"]`
+	for _, w := range workers {
+		plan += fmt.Sprintf("{ name = %q, title = \"Report in\", assignee = %[1]q },\n", w)
+	}
+	for _, role := range append([]string{"lead"}, workers...) {
+		plan += fmt.Sprintf("{ name = \"work-%s\", title = \"Work\", assignee = %[1]q, after = %s },\n", role, all)
+	}
+	return `
+[[reply]]
+heard = "[agentrt goal]"
+call = [{ tool = "org_plan_graph", tasks = [` + plan + `] }]
+[[reply]]
+heard = "] Work"
+call = [{ tool = "org_tasks" }]
+[[reply]]
+matches = '\[task (t\d)\] Report in'
+call = [{ tool = "org_task_done", task = "$1", result = "Here." }]
+[[reply]]
+matches = 'end your turn to wait|End your turn to get|task t\d done'
+say = "Waiting."
+` + endless
+}
+
 func TestRealCLIsThatNeverStopUseUpABudgetThroughTheGateway(t *testing.T) {
 	for _, cli := range [][3]string{{"claude", "claude-sonnet-4-6", ""}, {"codex", "gpt-5.5", "/v1"}} {
 		for _, c := range []struct {
@@ -47,7 +73,7 @@ func TestRealCLIsThatNeverStopUseUpABudgetThroughTheGateway(t *testing.T) {
 		}{{inTokens, 1_000_000}, {inDollars, 4}} {
 			t.Run(cli[0]+"/"+c.key, func(t *testing.T) {
 				needs(t, cli[0])
-				r := newRig(t, "", employsAll()+endless)
+				r := newRig(t, "", allAtOnce())
 				org := eight() + r.watchedCLI("a", cli[0], cli[1], cli[2]) + r.watchedCLI("b", cli[0], cli[1], cli[2])
 				if c.key != inTokens.key {
 					org += "budget.tokens = \"unlimited\"\n"

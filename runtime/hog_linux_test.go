@@ -108,20 +108,26 @@ func procField(status []byte, name string) int {
 
 // descendants returns the private memory of each tree that this process has started.
 func descendants() map[int]int {
-	parents, sizes, trees := map[int]int{}, map[int]int{}, map[int]int{}
+	parents, sizes, commands, trees := map[int]int{}, map[int]int{}, map[int]string{}, map[int]int{}
 	files, _ := filepath.Glob("/proc/[0-9]*")
 	for _, dir := range files {
+		// The command comes first, so that a size is never from before the exec that it shows.
+		command, _ := os.ReadFile(dir + "/cmdline")
 		if status, err := os.ReadFile(dir + "/status"); err == nil {
 			pid := procField(status, "Pid")
-			parents[pid], sizes[pid] = procField(status, "PPid"), (procField(status, "RssAnon")+procField(status, "RssShmem"))<<10
+			parents[pid], commands[pid] = procField(status, "PPid"), string(command)
+			sizes[pid] = (procField(status, "RssAnon") + procField(status, "RssShmem")) << 10
 		}
 	}
 	for pid, size := range sizes {
+		// A child that has yet to execute its program shows its parent's memory.
+		if commands[pid] == commands[parents[pid]] {
+			continue
+		}
 		for ; pid > 1 && parents[pid] != os.Getpid(); pid = parents[pid] {
 			continue
 		}
-		// A child that has yet to execute its program shows this process's memory.
-		if command, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid)); pid > 1 && string(command) != strings.Join(os.Args, "\x00")+"\x00" {
+		if pid > 1 {
 			trees[pid] += size
 		}
 	}
