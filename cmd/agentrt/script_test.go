@@ -31,6 +31,19 @@ type scriptCommand = func(ts *testscript.TestScript, neg bool, args []string)
 
 // TestCommands runs the scripts in testdata against the real program.
 func TestCommands(t *testing.T) {
+	params := scriptParams(t)
+	for _, pattern := range scriptPatterns {
+		matches, err := filepath.Glob(pattern)
+		if err != nil {
+			t.Fatal(err)
+		}
+		params.Files = append(params.Files, matches...)
+	}
+	testscript.Run(t, params)
+}
+
+// scriptParams has all that scripts need, except for their files.
+func scriptParams(t *testing.T) testscript.Params {
 	demo, err := filepath.Abs("../../configs/demo")
 	if err != nil {
 		t.Fatal(err)
@@ -57,23 +70,15 @@ func TestCommands(t *testing.T) {
 		"start": cmdStart, "await": cmdAwait, "see": cmdSee, "finish": cmdFinish, "crash": cmdCrash,
 	}
 	maps.Copy(commands, systemCommands)
-	var files []string
-	for _, pattern := range scriptPatterns {
-		matches, err := filepath.Glob(pattern)
-		if err != nil {
-			t.Fatal(err)
-		}
-		files = append(files, matches...)
-	}
 	states := t.TempDir() // outside the scripts' folders, which are workspaces
-	testscript.Run(t, testscript.Params{
-		Files: files, Cmds: commands,
+	return testscript.Params{
+		Cmds: commands,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(append(env.Vars, shared...), "AGENTRT_HOME="+filepath.Join(states, filepath.Base(env.WorkDir)), "TERM=xterm")
 			env.Values[jobsKey{}] = &jobs{env: env.Vars, byName: map[string]*job{}}
 			return nil
 		},
-	})
+	}
 }
 
 // exits CODE ARG... runs agentrt, and checks its exit code.
