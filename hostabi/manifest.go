@@ -96,6 +96,9 @@ const (
 	FeatureUsage Feature = "usage"
 	// FeatureCost: it knows what its default model costs.
 	FeatureCost Feature = "cost"
+	// FeatureQuota: it tells [FailQuota] and [FailRateLimit] from other failures. Without
+	// it the host refuses a fallback for its provider, to which no role would ever move.
+	FeatureQuota Feature = "quota"
 	// FeatureWeb: its CLI has a tool that fetches a page, and asks with an [OpURL] first.
 	FeatureWeb Feature = "web"
 )

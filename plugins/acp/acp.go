@@ -26,7 +26,7 @@ var Runner = sdk.Runner{
 		Name:     "acp",
 		Title:    "Any Agent Client Protocol program",
 		Kind:     hostabi.KindCLI,
-		Features: []hostabi.Feature{hostabi.FeatureTools, hostabi.FeatureInterrupt, hostabi.FeatureResume},
+		Features: []hostabi.Feature{hostabi.FeatureTools, hostabi.FeatureInterrupt, hostabi.FeatureResume, hostabi.FeatureQuota},
 		Guards:   []hostabi.OperationKind{hostabi.OpShell, hostabi.OpRead, hostabi.OpWrite, hostabi.OpURL, hostabi.OpOther},
 		Unasked:  "whatever the program's own settings allow",
 		Settings: []hostabi.Setting{

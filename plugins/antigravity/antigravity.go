@@ -22,7 +22,7 @@ var Runner = sdk.Runner{
 		Name:     "antigravity",
 		Title:    "Antigravity CLI",
 		Kind:     hostabi.KindCLI,
-		Features: []hostabi.Feature{hostabi.FeatureInterrupt, hostabi.FeatureResume},
+		Features: []hostabi.Feature{hostabi.FeatureInterrupt, hostabi.FeatureResume, hostabi.FeatureQuota},
 		Settings: []hostabi.Setting{hostabi.SettingModel, hostabi.SettingEffort, hostabi.SettingCommand},
 		Login: &hostabi.Login{
 			Args: []string{"models"}, Fix: "agy",

@@ -22,8 +22,8 @@ var Runner = sdk.Runner{
 		Title: "Claude Code",
 		Kind:  hostabi.KindCLI,
 		Features: []hostabi.Feature{
-			hostabi.FeatureTools, hostabi.FeatureSteer, hostabi.FeatureInterrupt, hostabi.FeatureResume, hostabi.FeatureMove, hostabi.FeatureUsage,
-			hostabi.FeatureCost, hostabi.FeatureWeb,
+			hostabi.FeatureTools, hostabi.FeatureSteer, hostabi.FeatureInterrupt, hostabi.FeatureResume,
+			hostabi.FeatureMove, hostabi.FeatureUsage, hostabi.FeatureCost, hostabi.FeatureQuota, hostabi.FeatureWeb,
 		},
 		Guards: []hostabi.OperationKind{hostabi.OpShell, hostabi.OpRead, hostabi.OpWrite, hostabi.OpURL, hostabi.OpOther},
 		Settings: []hostabi.Setting{

@@ -25,7 +25,8 @@ var Runner = sdk.Runner{
 		Title: "Codex",
 		Kind:  hostabi.KindCLI,
 		Features: []hostabi.Feature{
-			hostabi.FeatureTools, hostabi.FeatureSteer, hostabi.FeatureInterrupt, hostabi.FeatureResume, hostabi.FeatureMove, hostabi.FeatureUsage,
+			hostabi.FeatureTools, hostabi.FeatureSteer, hostabi.FeatureInterrupt, hostabi.FeatureResume,
+			hostabi.FeatureMove, hostabi.FeatureUsage, hostabi.FeatureQuota,
 		},
 		// Codex reads files only by shell commands, and its web tools are off.
 		Guards: []hostabi.OperationKind{hostabi.OpShell, hostabi.OpWrite, hostabi.OpURL},

@@ -14,12 +14,14 @@ const tokenVariable, keyVariable = "COPILOT_GITHUB_TOKEN", "COPILOT_PROVIDER_API
 // Runner is the "copilot" runner.
 var Runner = sdk.Runner{
 	Manifest: hostabi.Runner{
-		Name:     "copilot",
-		Title:    "GitHub Copilot CLI",
-		Kind:     hostabi.KindCLI,
-		Features: []hostabi.Feature{hostabi.FeatureTools, hostabi.FeatureInterrupt, hostabi.FeatureResume, hostabi.FeatureUsage},
-		Guards:   []hostabi.OperationKind{hostabi.OpShell, hostabi.OpWrite, hostabi.OpURL, hostabi.OpOther},
-		Unasked:  "reads inside the workspace and, under your own login, what you have approved or trusted in it for good",
+		Name:  "copilot",
+		Title: "GitHub Copilot CLI",
+		Kind:  hostabi.KindCLI,
+		Features: []hostabi.Feature{
+			hostabi.FeatureTools, hostabi.FeatureInterrupt, hostabi.FeatureResume, hostabi.FeatureUsage, hostabi.FeatureQuota,
+		},
+		Guards:  []hostabi.OperationKind{hostabi.OpShell, hostabi.OpWrite, hostabi.OpURL, hostabi.OpOther},
+		Unasked: "reads inside the workspace and, under your own login, what you have approved or trusted in it for good",
 		// It runs their hooks even in a folder that it does not trust.
 		Obeys: []string{".github/hooks/*.json"},
 		Settings: []hostabi.Setting{

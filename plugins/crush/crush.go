@@ -27,7 +27,7 @@ var Runner = sdk.Runner{
 		Name:     "crush",
 		Title:    "Crush",
 		Kind:     hostabi.KindCLI,
-		Features: []hostabi.Feature{hostabi.FeatureTools, hostabi.FeatureInterrupt},
+		Features: []hostabi.Feature{hostabi.FeatureTools, hostabi.FeatureInterrupt, hostabi.FeatureQuota},
 		// These can start servers, run $(…) and send the key elsewhere.
 		Obeys: []string{"crush.json", ".crush.json"},
 		Settings: []hostabi.Setting{

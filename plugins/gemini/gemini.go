@@ -21,7 +21,7 @@ var Runner = sdk.Runner{
 		Title: "Gemini CLI",
 		Kind:  hostabi.KindCLI,
 		// An interrupt would leave a tool call without its result, which the API refuses.
-		Features: []hostabi.Feature{hostabi.FeatureTools, hostabi.FeatureResume},
+		Features: []hostabi.Feature{hostabi.FeatureTools, hostabi.FeatureResume, hostabi.FeatureQuota},
 		Guards:   []hostabi.OperationKind{hostabi.OpShell, hostabi.OpRead, hostabi.OpWrite, hostabi.OpURL, hostabi.OpOther},
 		Unasked:  "under your own login, your hooks",
 		// It does so only after a slow start, when it has come to trust the folder.

@@ -19,7 +19,8 @@ var Runner = sdk.Runner{
 		Title: "Grok Build",
 		Kind:  hostabi.KindCLI,
 		Features: []hostabi.Feature{
-			hostabi.FeatureTools, hostabi.FeatureSteer, hostabi.FeatureInterrupt, hostabi.FeatureResume, hostabi.FeatureUsage,
+			hostabi.FeatureTools, hostabi.FeatureSteer, hostabi.FeatureInterrupt, hostabi.FeatureResume,
+			hostabi.FeatureUsage, hostabi.FeatureQuota,
 		},
 		Guards: []hostabi.OperationKind{hostabi.OpShell, hostabi.OpRead, hostabi.OpWrite, hostabi.OpURL, hostabi.OpOther},
 		Settings: []hostabi.Setting{

@@ -18,7 +18,7 @@ var Runner = sdk.Runner{
 		Name:     "kimi",
 		Title:    "Kimi Code",
 		Kind:     hostabi.KindCLI,
-		Features: []hostabi.Feature{hostabi.FeatureTools, hostabi.FeatureInterrupt, hostabi.FeatureResume},
+		Features: []hostabi.Feature{hostabi.FeatureTools, hostabi.FeatureInterrupt, hostabi.FeatureResume, hostabi.FeatureQuota},
 		Guards:   []hostabi.OperationKind{hostabi.OpShell, hostabi.OpOther},
 		Unasked:  "reads, writes inside a workspace that is in a git repository and, under your own login, its web and sub-agent tools",
 		Settings: []hostabi.Setting{

@@ -22,7 +22,8 @@ var Runner = sdk.Runner{
 		Title: "OpenAI and compatible servers",
 		Kind:  hostabi.KindAPI,
 		Features: []hostabi.Feature{
-			hostabi.FeatureTools, hostabi.FeatureSteer, hostabi.FeatureInterrupt, hostabi.FeatureResume, hostabi.FeatureUsage,
+			hostabi.FeatureTools, hostabi.FeatureSteer, hostabi.FeatureInterrupt, hostabi.FeatureResume,
+			hostabi.FeatureUsage, hostabi.FeatureQuota,
 		},
 		Settings: []hostabi.Setting{
 			hostabi.SettingModel, hostabi.SettingEffort, hostabi.SettingBaseURL, hostabi.SettingAPIKeyEnv,

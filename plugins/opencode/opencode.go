@@ -22,7 +22,8 @@ var Runner = sdk.Runner{
 		Title: "OpenCode",
 		Kind:  hostabi.KindCLI,
 		Features: []hostabi.Feature{
-			hostabi.FeatureTools, hostabi.FeatureSteer, hostabi.FeatureInterrupt, hostabi.FeatureResume, hostabi.FeatureUsage,
+			hostabi.FeatureTools, hostabi.FeatureSteer, hostabi.FeatureInterrupt, hostabi.FeatureResume,
+			hostabi.FeatureUsage, hostabi.FeatureQuota,
 		},
 		Guards: []hostabi.OperationKind{hostabi.OpShell, hostabi.OpRead, hostabi.OpWrite, hostabi.OpURL, hostabi.OpOther},
 		// It loads their plugins even when it is told to ignore a project's configuration.

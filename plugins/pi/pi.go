@@ -22,7 +22,8 @@ var Runner = sdk.Runner{
 		Title: "pi",
 		Kind:  hostabi.KindCLI,
 		Features: []hostabi.Feature{
-			hostabi.FeatureTools, hostabi.FeatureSteer, hostabi.FeatureInterrupt, hostabi.FeatureResume, hostabi.FeatureUsage,
+			hostabi.FeatureTools, hostabi.FeatureSteer, hostabi.FeatureInterrupt, hostabi.FeatureResume,
+			hostabi.FeatureUsage, hostabi.FeatureQuota,
 		},
 		// pi has no web tool, and one that an extension adds is asked about.
 		Guards: []hostabi.OperationKind{hostabi.OpShell, hostabi.OpRead, hostabi.OpWrite, hostabi.OpURL, hostabi.OpOther},

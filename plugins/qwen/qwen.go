@@ -20,8 +20,8 @@ var Runner = sdk.Runner{
 		Title: "Qwen Code",
 		Kind:  hostabi.KindCLI,
 		Features: []hostabi.Feature{
-			hostabi.FeatureTools, hostabi.FeatureSteer, hostabi.FeatureInterrupt, hostabi.FeatureResume, hostabi.FeatureUsage,
-			hostabi.FeatureWeb,
+			hostabi.FeatureTools, hostabi.FeatureSteer, hostabi.FeatureInterrupt, hostabi.FeatureResume,
+			hostabi.FeatureUsage, hostabi.FeatureQuota, hostabi.FeatureWeb,
 		},
 		Guards: []hostabi.OperationKind{hostabi.OpShell, hostabi.OpRead, hostabi.OpWrite, hostabi.OpURL, hostabi.OpOther},
 		Settings: []hostabi.Setting{
