@@ -44,8 +44,6 @@ linters:
         host:
           files: ["**/runtime/**", "**/cmd/**", "!$test"]
           list-mode: lax
-          allow:
-            - github.com/agentrt/agentrt/plugins/builtin$
           deny:
             - pkg: github.com/agentrt/agentrt/sdk
               desc: the host knows plugins only through hostabi

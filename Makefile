@@ -36,9 +36,10 @@ fuzz:
 	done; \
 	[ -z "$$failed" ] || { echo "failed:$$failed" >&2; exit 1; }
 
-# Rebuilds the committed module of built-in runners.
+# Rebuilds the committed module of built-in runners, and the copy of the SDK that new plugins get.
 plugins:
 	go run ./plugins/builtin/rebuild
+	go test -count=1 ./cmd/agentrt/internal/scaffold -update
 
 # These install the pinned CLIs and test against them. RUNNERS=claude,codex picks
 # runners, CASE=turn one case of the contract suite, and ARGS adds flags.

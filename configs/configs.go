@@ -1,68 +1,15 @@
-// Package configs holds the templates that "agentrt init" writes.
+// Package configs holds the demo, the templates of "agentrt init" and the tables of
+// vendors' names. It is a package because Go embeds only from a package's own folder down.
 package configs
 
 import (
-	"bytes"
 	"embed"
 	"io/fs"
-	"strings"
-	"text/template"
-
-	"github.com/BurntSushi/toml"
 )
 
-//go:embed demo orgs
-var templates embed.FS
+//go:embed demo orgs *.toml
+var files embed.FS
 
-// A File is part of a template. Its path has slashes, and is relative to the
-// folder of the org file.
-type File struct {
-	Path    string
-	Content []byte
-}
-
-// Demo returns an org that runs on a scripted model, with all that it needs.
-func Demo() ([]File, error) {
-	var files []File
-	err := fs.WalkDir(templates, "demo", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := templates.ReadFile(path)
-		files = append(files, File{strings.TrimPrefix(path, "demo/"), content})
-		return err
-	})
-	return files, err
-}
-
-// A Setting is what an org is written for.
-type Setting struct {
-	Runner string
-	// Model is empty to leave the choice to the runner.
-	Model string
-	// GuardsWrites says that the runner can keep to a policy's write globs.
-	GuardsWrites bool
-	// Sandboxed says that the machine confines commands, so that they run unasked.
-	Sandboxed bool
-	Project
-}
-
-// Org returns the org of a template: team, solo, coding, research or nightly.
-func Org(name string, s Setting) ([]File, error) {
-	org, err := template.ParseFS(templates, "orgs/"+name+".toml.tmpl", "orgs/runner.tmpl")
-	if err != nil {
-		return nil, err
-	}
-	var text bytes.Buffer
-	if err := org.Execute(&text, s); err != nil {
-		return nil, err
-	}
-	return []File{{"org.toml", text.Bytes()}}, nil
-}
-
-// Models returns, by runner, a model for those that must be given one.
-func Models() (map[string]string, error) {
-	var models map[string]string
-	_, err := toml.DecodeFS(templates, "orgs/models.toml", &models)
-	return models, err
-}
+// Files returns them all. The folder "demo" is an org that runs on a scripted model, from
+// its "org.toml". The names and forms of the other files may change in any release.
+func Files() fs.FS { return files }

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/agentrt/agentrt/hostabi"
-	"github.com/agentrt/agentrt/plugins/builtin"
+	"github.com/agentrt/agentrt/runtime/internal/builtin"
 	"github.com/agentrt/agentrt/runtime/internal/conformance"
 	"github.com/agentrt/agentrt/runtime/internal/contract"
 	"github.com/agentrt/agentrt/runtime/internal/plugin"

@@ -12,8 +12,8 @@ import (
 
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/internal/typed"
-	"github.com/agentrt/agentrt/plugins/builtin"
 	"github.com/agentrt/agentrt/runtime/internal/admit"
+	"github.com/agentrt/agentrt/runtime/internal/builtin"
 	"github.com/agentrt/agentrt/runtime/internal/home"
 	"github.com/agentrt/agentrt/runtime/internal/proc"
 	"github.com/agentrt/agentrt/runtime/internal/store"

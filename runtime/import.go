@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/agentrt/agentrt/configs"
+	"github.com/agentrt/agentrt/internal/preset"
 	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/monomind"
 )
@@ -17,7 +17,7 @@ func (h *Host) Import(ctx context.Context, file string) (text string, notes []Pr
 	if err != nil {
 		return "", nil, err
 	}
-	text, left, err := monomind.Import(file, configs.Monomind, runners)
+	text, left, err := monomind.Import(file, preset.Monomind(), runners)
 	if problems, ok := errors.AsType[config.Problems](err); ok {
 		err = publish(problems)
 	}

@@ -12,15 +12,15 @@ import (
 
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/safe"
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/view"
-	"github.com/agentrt/agentrt/configs"
 	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/internal/preset"
 	"github.com/agentrt/agentrt/runtime"
 )
 
 // A draft is an org that is yet to be written, with the lines to say before and
 // after the list of its files.
 type draft struct {
-	files     []configs.File
+	files     []preset.File
 	why, next []string
 }
 
@@ -101,7 +101,7 @@ func (d draft) write(file string) error {
 }
 
 func draftDemo(file view.File) (draft, error) {
-	files, err := configs.Demo()
+	files, err := preset.Demo()
 	return draft{files: files, next: []string{"its model is a script, so it costs nothing; run it with: " + file.Command("run")}}, err
 }
 
@@ -109,7 +109,7 @@ func (t template) draft(ctx context.Context, file view.File) (draft, error) {
 	if t.name == demo {
 		return draftDemo(file)
 	}
-	models, err := configs.Models()
+	models, err := preset.Models()
 	if err != nil {
 		return draft{}, err
 	}
@@ -118,7 +118,7 @@ func (t template) draft(ctx context.Context, file view.File) (draft, error) {
 		return draft{}, err
 	}
 	on := func(p runtime.ProviderCheck, reason string) (draft, error) {
-		return t.draftOn(p, configs.Setting{Model: models[p.Runner], Sandboxed: machine.Sandbox.Kind != ""}, reason, file)
+		return t.draftOn(p, preset.Setting{Model: models[p.Runner], Sandboxed: machine.Sandbox.Kind != ""}, reason, file)
 	}
 	candidates := slices.DeleteFunc(machine.Providers, func(p runtime.ProviderCheck) bool { return !suitsTeam(p.Manifest, models) })
 	for _, preference := range preferences {
@@ -146,10 +146,10 @@ func (t template) draft(ctx context.Context, file view.File) (draft, error) {
 	return d, err
 }
 
-func (t template) draftOn(p runtime.ProviderCheck, s configs.Setting, reason string, file view.File) (draft, error) {
-	project, sign := configs.Recognise(os.DirFS(filepath.Dir(string(file))))
+func (t template) draftOn(p runtime.ProviderCheck, s preset.Setting, reason string, file view.File) (draft, error) {
+	project, sign := preset.Recognise(os.DirFS(filepath.Dir(string(file))))
 	s.Runner, s.GuardsWrites, s.Project = p.Runner, guards(p.Manifest, hostabi.OpWrite), project
-	files, err := configs.Org(t.name, s)
+	files, err := preset.Org(t.name, s)
 	d := draft{files: files, why: []string{
 		fmt.Sprintf("chose runner %s (%s), because %s", p.Runner, p.Manifest.Title, reason),
 		"  billing: " + billingOf(p),

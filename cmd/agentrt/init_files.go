@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/agentrt/agentrt/configs"
+	"github.com/agentrt/agentrt/internal/preset"
 )
 
 const initElsewhere = "nothing was written; name another folder, as in: agentrt init DIR"
@@ -22,7 +22,7 @@ func vacant(path string) error {
 
 // createAll writes new files under dir and returns their paths. If it fails, it
 // takes away what it made.
-func createAll(dir string, files []configs.File) ([]string, error) {
+func createAll(dir string, files []preset.File) ([]string, error) {
 	var paths []string
 	for _, f := range files {
 		path := filepath.Join(dir, filepath.FromSlash(f.Path))

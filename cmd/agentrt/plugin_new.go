@@ -11,7 +11,7 @@ import (
 
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/scaffold"
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/view"
-	"github.com/agentrt/agentrt/configs"
+	"github.com/agentrt/agentrt/internal/preset"
 )
 
 func pluginNewCommand() *cobra.Command {
@@ -58,7 +58,7 @@ func nameOfFolder(dir string) (string, error) {
 }
 
 // writeScaffold writes all of the files or none.
-func writeScaffold(dir string, files []configs.File) error {
+func writeScaffold(dir string, files []preset.File) error {
 	var made creation
 	for _, f := range files {
 		path := filepath.Join(dir, filepath.FromSlash(f.Path))

@@ -1,39 +1,43 @@
-// Package builtin holds the module with the runners that come with agentrt.
-//
-// The module is committed, because go install cannot build it. After a change to
-// a runner, the SDK or the ABI, make it again with "make plugins".
+// Package builtin lists the runners that come with agentrt. Its command module links them
+// into the one plugin that the host embeds.
 package builtin
 
 import (
-	"bytes"
-	"compress/gzip"
-	_ "embed"
-	"encoding/binary"
-	"fmt"
-	"strings"
+	"github.com/agentrt/agentrt/plugins/acp"
+	"github.com/agentrt/agentrt/plugins/anthropic"
+	"github.com/agentrt/agentrt/plugins/antigravity"
+	"github.com/agentrt/agentrt/plugins/claude"
+	"github.com/agentrt/agentrt/plugins/codex"
+	"github.com/agentrt/agentrt/plugins/command"
+	"github.com/agentrt/agentrt/plugins/copilot"
+	"github.com/agentrt/agentrt/plugins/crush"
+	"github.com/agentrt/agentrt/plugins/gemini"
+	"github.com/agentrt/agentrt/plugins/grok"
+	"github.com/agentrt/agentrt/plugins/kimi"
+	"github.com/agentrt/agentrt/plugins/openai"
+	"github.com/agentrt/agentrt/plugins/opencode"
+	"github.com/agentrt/agentrt/plugins/pi"
+	"github.com/agentrt/agentrt/plugins/qwen"
+	"github.com/agentrt/agentrt/sdk"
 )
 
-var (
-	//go:embed module.wasm.gz
-	compressed []byte
-	//go:embed module.digest
-	digest string
-)
-
-// Digest returns "sha256:" and the hash of [Module], as recorded when it was built.
-func Digest() string { return strings.TrimSpace(digest) }
-
-// Module unpacks the WebAssembly module.
-func Module() ([]byte, error) {
-	unpacked, err := gzip.NewReader(bytes.NewReader(compressed))
-	if err != nil {
-		return nil, fmt.Errorf("unpacking the built-in module: %w", err)
+// Runners returns them all, in the order of their names.
+func Runners() []sdk.Runner {
+	return []sdk.Runner{
+		acp.Runner,
+		anthropic.Runner,
+		antigravity.Runner,
+		claude.Runner,
+		codex.Runner,
+		command.Runner,
+		copilot.Runner,
+		crush.Runner,
+		gemini.Runner,
+		grok.Runner,
+		kimi.Runner,
+		openai.Runner,
+		opencode.Runner,
+		pi.Runner,
+		qwen.Runner,
 	}
-	// A gzip file ends with the size of its content.
-	size := binary.LittleEndian.Uint32(compressed[len(compressed)-4:])
-	module := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	if _, err := module.ReadFrom(unpacked); err != nil {
-		return nil, fmt.Errorf("unpacking the built-in module: %w", err)
-	}
-	return module.Bytes(), nil
 }

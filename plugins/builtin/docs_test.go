@@ -16,8 +16,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/agentrt/agentrt/configs"
 	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/internal/preset"
 	"github.com/agentrt/agentrt/runtime"
 )
 
@@ -185,7 +185,7 @@ func TestEveryOrgInConfigsLoads(t *testing.T) {
 
 func TestEachTemplateLoadsOnEveryRunnerThatCanLeadIt(t *testing.T) {
 	host := openHost(t)
-	models, err := configs.Models()
+	models, err := preset.Models()
 	check(t, err)
 	for _, r := range manifests(t, host) {
 		if !r.Has(hostabi.FeatureTools) || r.Kind == hostabi.KindCLI && len(r.Requires) > 0 {
@@ -194,8 +194,8 @@ func TestEachTemplateLoadsOnEveryRunnerThatCanLeadIt(t *testing.T) {
 		guards := func(kind hostabi.OperationKind) bool {
 			return r.Kind == hostabi.KindAPI || slices.Contains(r.Guards, kind)
 		}
-		setting := configs.Setting{
-			Runner: r.Name, Model: models[r.Name], GuardsWrites: guards(hostabi.OpWrite), Project: configs.Project{Setup: "npm ci", Check: "npm test"},
+		setting := preset.Setting{
+			Runner: r.Name, Model: models[r.Name], GuardsWrites: guards(hostabi.OpWrite), Project: preset.Project{Setup: "npm ci", Check: "npm test"},
 		}
 		names := []string{"team", "solo", "coding"}
 		if guards(hostabi.OpShell) {
@@ -203,7 +203,7 @@ func TestEachTemplateLoadsOnEveryRunnerThatCanLeadIt(t *testing.T) {
 		}
 		for _, name := range names {
 			t.Run(r.Name+"/"+name, func(t *testing.T) {
-				files, err := configs.Org(name, setting)
+				files, err := preset.Org(name, setting)
 				check(t, err)
 				org := filepath.Join(t.TempDir(), files[0].Path)
 				write(t, org, string(files[0].Content))

@@ -1,4 +1,4 @@
-// Command rebuild makes the files that package builtin embeds. The same sources
+// Command rebuild makes the files that runtime/internal/builtin embeds. The same sources
 // and Go release give the same bytes on any machine. Run it from the top of the
 // repository, as "make plugins" does.
 package main
@@ -15,8 +15,9 @@ import (
 	"slices"
 )
 
-// The files in package builtin's folder.
+// The files that it writes, and their folder from the top of the repository.
 const (
+	embedding   = "runtime/internal/builtin"
 	moduleFile  = "module.wasm.gz"
 	digestFile  = "module.digest"
 	sourcesFile = "module.sources"
@@ -25,14 +26,14 @@ const (
 var buildFlags = []string{"-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid="}
 
 func main() {
-	if err := rebuild(filepath.Join("plugins", "builtin")); err != nil {
+	if err := rebuild("plugins/builtin", embedding); err != nil {
 		fmt.Fprintln(os.Stderr, "rebuilding the built-in module:", err)
 		os.Exit(1)
 	}
 }
 
-// rebuild builds the package in dir/module, and writes the results into dir.
-func rebuild(dir string) error {
+// rebuild builds the package in dir/module, and writes the results into out.
+func rebuild(dir, out string) error {
 	sources, err := hashSources(dir)
 	if err != nil {
 		return err
@@ -45,14 +46,14 @@ func rebuild(dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(dir, moduleFile), compressed, 0o644); err != nil {
+	if err := os.WriteFile(filepath.Join(out, moduleFile), compressed, 0o644); err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(dir, digestFile), fmt.Appendf(nil, "sha256:%x\n", sha256.Sum256(module)), 0o644); err != nil {
+	if err := os.WriteFile(filepath.Join(out, digestFile), fmt.Appendf(nil, "sha256:%x\n", sha256.Sum256(module)), 0o644); err != nil {
 		return err
 	}
 	// This comes last, so that an interrupted rebuild does not look current.
-	return os.WriteFile(filepath.Join(dir, sourcesFile), []byte(sources), 0o644)
+	return os.WriteFile(filepath.Join(out, sourcesFile), []byte(sources), 0o644)
 }
 
 func build(dir string) ([]byte, error) {

@@ -10,7 +10,7 @@ import (
 )
 
 func TestTheCommittedModuleIsAsNewAsItsSources(t *testing.T) {
-	if hash(t, "..") != string(read(t, "..", sourcesFile)) {
+	if hash(t, "..") != string(read(t, "../../../"+embedding, sourcesFile)) {
 		t.Error("the built-in module is older than its sources\n  run: make plugins")
 	}
 }
@@ -91,7 +91,7 @@ func TestTheHashFollowsADependencysVersion(t *testing.T) {
 func TestTwoCheckoutsRebuildTheSameBytes(t *testing.T) {
 	first, second := checkout(t, nil), checkout(t, nil)
 	for _, dir := range []string{first, second} {
-		if err := rebuild(dir); err != nil {
+		if err := rebuild(dir, dir); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"charm.land/catwalk/pkg/embedded"
 	"github.com/BurntSushi/toml"
 
-	"github.com/agentrt/agentrt/configs"
+	"github.com/agentrt/agentrt/internal/preset"
 )
 
 // A vendor is one of the catalogue's price lists.
@@ -32,7 +32,7 @@ type maker struct {
 
 // makers are by the catalogue's id.
 func makers() (all map[string]maker) {
-	if _, err := toml.Decode(configs.Makers, &all); err != nil {
+	if _, err := toml.Decode(preset.Makers(), &all); err != nil {
 		panic(err)
 	}
 	return all

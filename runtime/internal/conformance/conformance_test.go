@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/agentrt/agentrt/hostabi"
-	"github.com/agentrt/agentrt/plugins/builtin"
+	"github.com/agentrt/agentrt/runtime/internal/builtin"
 	"github.com/agentrt/agentrt/runtime/internal/recording"
 	"github.com/agentrt/agentrt/runtime/internal/wasm"
 	"github.com/agentrt/agentrt/runtime/internal/wasm/wasmtest"

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/agentrt/agentrt/configs"
+	"github.com/agentrt/agentrt/internal/preset"
 	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/monomind"
 )
@@ -32,7 +32,7 @@ func FuzzAnImportGivesAValidOrgOrNamesTheMistake(f *testing.F) {
 		}
 		t.Chdir(dir)
 		ok(t, os.WriteFile("org.json", source, 0o600))
-		text, told, err := monomind.Import("org.json", configs.Monomind, runners)
+		text, told, err := monomind.Import("org.json", preset.Monomind(), runners)
 		if err == nil {
 			ok(t, os.WriteFile("org.toml", []byte(text), 0o600))
 			_, err = config.Load("org.toml", runners)

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agentrt/agentrt/configs"
+	"github.com/agentrt/agentrt/internal/preset"
 	"github.com/agentrt/agentrt/runtime/internal/monomind"
 )
 
@@ -19,7 +19,7 @@ func TestAnImportThatWouldBeTooLargeIsRefused(t *testing.T) {
 		"larger than 16 MiB": strings.Repeat(`{"instructions_file":"long.md"},`, 100),
 	} {
 		ok(t, os.WriteFile("org.json", []byte(`{"roles":[`+roles+`{}]}`), 0o600))
-		if _, _, err := monomind.Import("org.json", configs.Monomind, runners); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := monomind.Import("org.json", preset.Monomind(), runners); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

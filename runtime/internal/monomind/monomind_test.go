@@ -13,9 +13,9 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"pgregory.net/rapid"
 
-	"github.com/agentrt/agentrt/configs"
 	"github.com/agentrt/agentrt/hostabi"
-	"github.com/agentrt/agentrt/plugins/builtin"
+	"github.com/agentrt/agentrt/internal/preset"
+	"github.com/agentrt/agentrt/runtime/internal/builtin"
 	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/monomind"
 	"github.com/agentrt/agentrt/runtime/internal/policy"
@@ -55,7 +55,7 @@ func TestImports(t *testing.T) {
 			t.Chdir(t.TempDir())
 			ok(t, txtar.Write(archive, "."))
 
-			text, notes, err := monomind.Import(archive.Files[0].Name, configs.Monomind, runners)
+			text, notes, err := monomind.Import(archive.Files[0].Name, preset.Monomind(), runners)
 			got := notes.Error() + "\n\n" + text
 			if err != nil {
 				got = "refused: " + err.Error() + "\n"
@@ -119,7 +119,7 @@ func TestAnyOrgImportsWholeValidAndWithNoMoreThanItHad(t *testing.T) {
 		source, err := json.Marshal(object{"goal": goal, "roles": roles})
 		ok(t, err)
 		ok(t, os.WriteFile("org.json", source, 0o600))
-		text, notes, err := monomind.Import("org.json", configs.Monomind, runners)
+		text, notes, err := monomind.Import("org.json", preset.Monomind(), runners)
 		ok(t, err)
 		ok(t, os.WriteFile("org.toml", []byte(text), 0o600))
 		org, err := config.Load("org.toml", runners)

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agentrt/agentrt/plugins/builtin"
+	"github.com/agentrt/agentrt/runtime/internal/builtin"
 	"github.com/agentrt/agentrt/runtime/internal/wasm"
 	"github.com/agentrt/agentrt/runtime/internal/wasm/wasmtest"
 )

@@ -4,21 +4,18 @@ import (
 	"archive/zip"
 	"bytes"
 	_ "embed"
-	"fmt"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
-	"github.com/agentrt/agentrt"
-	"github.com/agentrt/agentrt/configs"
+	"github.com/agentrt/agentrt/internal/preset"
 )
 
 const sdkModule = "github.com/agentrt/agentrt"
 
-// libraries holds the modules that the SDK imports, each in a folder PATH@VERSION. They
-// are committed because a program can embed only its own module's files. A test
-// compares them with those that go.mod names.
+// libraries holds the SDK and the modules that it imports, each in a folder PATH@VERSION.
+// They are copies, because Go embeds only from a package's own folder down. A test
+// compares them with their sources.
 //
 //go:embed libraries.zip
 var libraries []byte
@@ -28,7 +25,7 @@ var libraries []byte
 // would then try to fetch the SDK.
 type module struct {
 	Path, Version string
-	files         []configs.File
+	files         []preset.File
 }
 
 // Folder is where the copy goes.
@@ -38,25 +35,7 @@ func (m module) Folder() string { return "third_party/" + path.Base(m.Path) }
 func (m module) Indirect() bool { return m.Path != sdkModule && path.Base(m.Path) != "gjson" }
 
 // thirdParty returns the SDK and its libraries.
-func thirdParty() ([]module, error) {
-	modules, err := unpackLibraries()
-	if err != nil {
-		return nil, fmt.Errorf("unpacking the SDK's libraries: %w", err)
-	}
-	files, err := readTree(agentrt.SDKSource(), ".")
-	if err != nil {
-		return nil, err
-	}
-	files = slices.DeleteFunc(files, func(f configs.File) bool { return strings.HasSuffix(f.Path, "_test.go") })
-	goMod := []byte("module " + sdkModule + "\n\ngo 1.26.0\n\n")
-	for _, m := range modules {
-		goMod = fmt.Appendf(goMod, "require %s %s\n", m.Path, m.Version)
-	}
-	sdk := module{Path: sdkModule, Version: "v0.0.0", files: append(files, configs.File{Path: "go.mod", Content: goMod})}
-	return append([]module{sdk}, modules...), nil
-}
-
-func unpackLibraries() (modules []module, err error) {
+func thirdParty() (modules []module, err error) {
 	archive, err := zip.NewReader(bytes.NewReader(libraries), int64(len(libraries)))
 	if err != nil {
 		return nil, err

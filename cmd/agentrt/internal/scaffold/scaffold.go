@@ -13,8 +13,8 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/agentrt/agentrt/configs"
 	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/internal/preset"
 )
 
 //go:embed all:templates
@@ -38,7 +38,7 @@ var (
 func NameFor(folder string) string { return separators.ReplaceAllString(strings.ToLower(folder), "-") }
 
 // Files returns all of the plugin's folder.
-func (p Plugin) Files() ([]configs.File, error) {
+func (p Plugin) Files() ([]preset.File, error) {
 	if !slices.Contains(Kinds, p.Kind) {
 		return nil, fmt.Errorf("there is no kind of runner %q\n  use --kind cli to drive a program, or --kind api to call a model's endpoint", p.Kind)
 	}
@@ -54,7 +54,7 @@ func (p Plugin) Files() ([]configs.File, error) {
 		Modules []module
 	}{p, modules}
 
-	var files []configs.File
+	var files []preset.File
 	for _, set := range []string{"templates/common", "templates/" + p.Kind} {
 		sources, err := readTree(templates, set)
 		if err != nil {
@@ -65,19 +65,19 @@ func (p Plugin) Files() ([]configs.File, error) {
 			if err != nil {
 				return nil, err
 			}
-			files = append(files, configs.File{Path: strings.TrimSuffix(source.Path, ".tmpl"), Content: content})
+			files = append(files, preset.File{Path: strings.TrimSuffix(source.Path, ".tmpl"), Content: content})
 		}
 	}
 	for _, m := range modules {
 		for _, f := range m.files {
-			files = append(files, configs.File{Path: path.Join(m.Folder(), f.Path), Content: f.Content})
+			files = append(files, preset.File{Path: path.Join(m.Folder(), f.Path), Content: f.Content})
 		}
 	}
 	return files, nil
 }
 
 // render has delimiters of its own, since Go's literals are full of braces.
-func render(source configs.File, data any) ([]byte, error) {
+func render(source preset.File, data any) ([]byte, error) {
 	t, err := template.New(source.Path).Delims("«", "»").Parse(string(source.Content))
 	if err != nil {
 		return nil, err
@@ -88,13 +88,13 @@ func render(source configs.File, data any) ([]byte, error) {
 }
 
 // readTree returns the files below root, with paths that start there.
-func readTree(tree fs.FS, root string) (files []configs.File, err error) {
+func readTree(tree fs.FS, root string) (files []preset.File, err error) {
 	err = fs.WalkDir(tree, root, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		content, err := fs.ReadFile(tree, name)
-		files = append(files, configs.File{Path: strings.TrimPrefix(name, root+"/"), Content: content})
+		files = append(files, preset.File{Path: strings.TrimPrefix(name, root+"/"), Content: content})
 		return err
 	})
 	return files, err

@@ -3,6 +3,7 @@ package scaffold
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"flag"
 	"go/format"
 	"maps"
@@ -19,7 +20,7 @@ var update = flag.Bool("update", false, "write libraries.zip afresh")
 
 // That the plugins build and run is tested with the commands, in plugin_new.txtar.
 func TestPluginsGetAllThatTheSDKIsBuiltFrom(t *testing.T) {
-	sdk, wanted := sdkSources(t)
+	wanted := sdkSources(t)
 	if *update {
 		libraries = pack(t, wanted)
 		check(t, os.WriteFile("libraries.zip", libraries, 0o644))
@@ -29,18 +30,11 @@ func TestPluginsGetAllThatTheSDKIsBuiltFrom(t *testing.T) {
 	given := map[string]string{}
 	for _, m := range modules {
 		for _, f := range m.files {
-			if m.Path == sdkModule {
-				delete(sdk, f.Path)
-			} else {
-				given[m.Path+"@"+m.Version+"/"+f.Path] = string(f.Content)
-			}
+			given[m.Path+"@"+m.Version+"/"+f.Path] = string(f.Content)
 		}
 	}
-	for name := range sdk {
-		t.Errorf("%s is left out: add it to the patterns in source.go", name)
-	}
 	if !maps.Equal(given, wanted) {
-		t.Error("libraries.zip is not what the SDK imports: run this test with -update")
+		t.Error("libraries.zip is not the SDK and what it imports\n  run: make plugins")
 	}
 }
 
@@ -59,10 +53,11 @@ func TestPluginsAreFormatted(t *testing.T) {
 	}
 }
 
-// sdkSources returns the names of the SDK's own files, and the contents of its libraries'.
-func sdkSources(t *testing.T) (sdk map[string]bool, imported map[string]string) {
+// sdkSources returns the files of the SDK and its libraries, by their paths in the archive.
+func sdkSources(t *testing.T) map[string]string {
 	const each = "{{with .Module}}{{.Path}}|{{.Version}}|{{.Dir}}|{{$.ImportPath}}|{{join $.GoFiles \" \"}} {{join $.EmbedFiles \" \"}}{{end}}"
-	sdk, imported = map[string]bool{}, map[string]string{}
+	const unpublished = "v0.0.0"
+	sources, requires := map[string]string{}, map[string]bool{}
 	for _, target := range [][]string{nil, {"GOOS=wasip1", "GOARCH=wasm"}} {
 		list := exec.Command("go", "list", "-deps", "-f", each, "./sdk/...")
 		list.Dir, list.Env, list.Stderr = "../../../..", append(os.Environ(), target...), os.Stderr
@@ -70,23 +65,24 @@ func sdkSources(t *testing.T) (sdk map[string]bool, imported map[string]string) 
 		check(t, err)
 		for line := range strings.Lines(string(listing)) {
 			fields := strings.Split(line, "|")
-			name, version, dir := fields[0], fields[1], fields[2]
+			name, version, dir := fields[0], cmp.Or(fields[1], unpublished), fields[2]
+			if name != sdkModule {
+				requires["require "+name+" "+version+"\n"] = true
+			}
 			files := []string{"go.mod", "LICENSE"}
 			for file := range strings.FieldsSeq(fields[4]) {
 				files = append(files, path.Join(".", strings.TrimPrefix(fields[3], name), file))
 			}
 			for _, file := range files {
-				if name == sdkModule {
-					sdk[file] = true
-					continue
-				}
 				content, err := os.ReadFile(filepath.Join(dir, file))
 				check(t, err)
-				imported[name+"@"+version+"/"+file] = string(content)
+				sources[name+"@"+version+"/"+file] = string(content)
 			}
 		}
 	}
-	return sdk, imported
+	// The SDK's copy needs none of the host's dependencies.
+	sources[sdkModule+"@"+unpublished+"/go.mod"] = "module " + sdkModule + "\n\ngo 1.26.0\n\n" + strings.Join(slices.Sorted(maps.Keys(requires)), "")
+	return sources
 }
 
 func pack(t *testing.T, files map[string]string) []byte {

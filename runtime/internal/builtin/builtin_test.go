@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/agentrt/agentrt/plugins/builtin"
+	"github.com/agentrt/agentrt/runtime/internal/builtin"
 )
 
 func TestTheDigestIsThatOfTheModule(t *testing.T) {
