@@ -8,6 +8,9 @@
 //
 // Reflection is slow in WebAssembly. Read JSON with github.com/tidwall/gjson and
 // write it with [JSON].
+//
+// The interfaces that a runner implements, here and in the packages below, never gain
+// a method. The structs gain optional fields, so name the fields in a literal.
 package sdk
 
 import (
@@ -29,7 +32,7 @@ type Runner struct {
 type Session interface {
 	// Handle must not block, and must ignore events that it does not know. It
 	// may keep the event. A [hostabi.Refused] that it cannot work around should
-	// end in a [hostabi.Fail].
+	// end in its [Refusal].
 	Handle(hostabi.Event)
 }
 

@@ -8,8 +8,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/sdk"
 	"github.com/agentrt/agentrt/sdk/endpoint"
-	"github.com/agentrt/agentrt/sdk/perturn"
 )
 
 // failure explains a turn without a successful result. agy describes an error of
@@ -21,7 +21,7 @@ func failure(result gjson.Result, exit hostabi.Exit) hostabi.Fail {
 
 	f := hostabi.Fail{Message: "agy: " + cause, RetryAfterMS: resetIn(cause).Milliseconds()}
 	if cause == "" {
-		f.Message = "agy gave no result, and ended with " + perturn.Cause(exit)
+		f.Message = "agy gave no result, and ended with " + sdk.Cause(exit)
 	}
 	words := strings.ToLower(f.Message)
 	switch status := details.Get("status").Str; {

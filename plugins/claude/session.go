@@ -81,7 +81,7 @@ func (s *session) Handle(event hostabi.Event) {
 			s.host.Do(s.exitFailure(e))
 		}
 	case hostabi.Refused:
-		s.host.Do(hostabi.Fail{Class: hostabi.FailFatal, Message: "the host refused to " + e.Action + " for Claude Code: " + e.Reason})
+		s.host.Do(sdk.Refusal(e))
 	}
 }
 

@@ -1,8 +1,6 @@
 package codex
 
 import (
-	"cmp"
-
 	"github.com/tidwall/gjson"
 
 	"github.com/agentrt/agentrt/hostabi"
@@ -48,10 +46,10 @@ func (s *session) Handle(event hostabi.Event) {
 		s.host.Do(hostabi.CloseStdin{Process: s.server.process})
 	case hostabi.Exit:
 		if !s.closed {
-			s.host.Do(crash(e))
+			s.host.Do(hostabi.Fail{Class: hostabi.FailCrash, Message: "codex ended unexpectedly: " + sdk.Cause(e)})
 		}
 	case hostabi.Refused:
-		s.host.Do(hostabi.Fail{Class: hostabi.FailFatal, Message: "the host refused to " + e.Action + " for codex: " + e.Reason})
+		s.host.Do(sdk.Refusal(e))
 	}
 }
 
@@ -112,11 +110,3 @@ func (s *session) must(method string, params sdk.Object, then func(result gjson.
 }
 
 func (s *session) log(line string) { s.host.Do(hostabi.Log{Body: []byte("codex: " + line)}) }
-
-func crash(e hostabi.Exit) hostabi.Fail {
-	message := "codex ended unexpectedly: " + cmp.Or(e.Status, "no status")
-	if len(e.Body) > 0 {
-		message += "; the end of its stderr:\n" + string(e.Body)
-	}
-	return hostabi.Fail{Class: hostabi.FailCrash, Message: message}
-}

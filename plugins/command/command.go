@@ -63,7 +63,7 @@ func (p *program) Exit(exit hostabi.Exit) hostabi.Action {
 	if !failed {
 		return hostabi.TurnEnded{Body: stdout}
 	}
-	cause := "the program ended with " + perturn.Cause(exit)
+	cause := "the program ended with " + sdk.Cause(exit)
 	if len(stdout) > 0 {
 		cause += "\n\nIts output:\n" + string(stdout)
 	}

@@ -76,5 +76,5 @@ func (p *program) outcome(exit hostabi.Exit) hostabi.Action {
 		// Crush wraps it to the width of a terminal.
 		return failure(strings.Join(strings.Fields(string(p.complaint.Take())), " "))
 	}
-	return hostabi.Fail{Class: hostabi.FailCrash, Message: "crush ended with " + perturn.Cause(exit)}
+	return hostabi.Fail{Class: hostabi.FailCrash, Message: "crush ended with " + sdk.Cause(exit)}
 }

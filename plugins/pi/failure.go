@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/sdk"
 	"github.com/agentrt/agentrt/sdk/endpoint"
 )
 
@@ -41,12 +42,8 @@ func rejection(command, message string) hostabi.Fail {
 }
 
 func exitFailure(exit hostabi.Exit) hostabi.Fail {
-	f := hostabi.Fail{Class: hostabi.FailCrash, Message: "pi ended with " + exit.Status}
-	stderr := string(exit.Body)
-	if stderr != "" {
-		f.Message += "; the end of its stderr:\n" + stderr
-	}
-	if strings.Contains(stderr, `Error: Model "`) {
+	f := hostabi.Fail{Class: hostabi.FailCrash, Message: "pi ended with " + sdk.Cause(exit)}
+	if strings.Contains(string(exit.Body), `Error: Model "`) {
 		f.Class, f.Hint = hostabi.FailFatal, "set model to one from: pi --list-models"
 	}
 	return f

@@ -78,7 +78,7 @@ func (s *session) Handle(event hostabi.Event) {
 			s.host.Do(exitFailure(e))
 		}
 	case hostabi.Refused:
-		s.host.Do(hostabi.Fail{Class: hostabi.FailFatal, Message: "the host refused " + e.Action + ": " + e.Reason})
+		s.host.Do(sdk.Refusal(e))
 	}
 }
 

@@ -52,9 +52,11 @@ func (s *session) Handle(event hostabi.Event) {
 	case hostabi.Line:
 		s.line(e)
 	case hostabi.Exit:
-		s.exit(e)
+		if !s.closing {
+			s.fail(hostabi.FailCrash, "the program ended unexpectedly: "+sdk.Cause(e), "")
+		}
 	case hostabi.Refused:
-		s.fail(hostabi.FailFatal, "the host refused to "+e.Action+": "+e.Reason, "")
+		s.end(sdk.Refusal(e))
 	}
 }
 
@@ -69,17 +71,6 @@ func (s *session) line(line hostabi.Line) {
 	default:
 		s.dispatch(gjson.Parse(text), line.Cut > 0)
 	}
-}
-
-func (s *session) exit(e hostabi.Exit) {
-	if s.closing {
-		return
-	}
-	message := "the program ended unexpectedly: " + e.Status
-	if len(e.Body) > 0 {
-		message += "; the end of its stderr:\n" + string(e.Body)
-	}
-	s.fail(hostabi.FailCrash, message, "")
 }
 
 func (s *session) fail(class hostabi.FailureClass, message, hint string) {

@@ -172,7 +172,7 @@ func (s *session) refused(r hostabi.Refused) {
 		}
 		s.settle(hostabi.Usage{})
 	}
-	s.fail(hostabi.Fail{Class: hostabi.FailFatal, Message: "the host refused the runner's " + r.Action + ": " + r.Reason})
+	s.fail(sdk.Refusal(r))
 }
 
 func (s *session) fail(failure hostabi.Fail) {

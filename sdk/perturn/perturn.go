@@ -47,7 +47,7 @@ func (s *session) Handle(event hostabi.Event) {
 	case hostabi.Exit:
 		s.end(e)
 	case hostabi.Refused:
-		s.host.Do(hostabi.Fail{Class: hostabi.FailFatal, Message: "the host refused " + e.Action + ": " + e.Reason})
+		s.host.Do(sdk.Refusal(e))
 	}
 }
 
@@ -77,12 +77,4 @@ func (s *session) end(exit hostabi.Exit) {
 		end = hostabi.TurnEnded{Reason: hostabi.TurnInterrupted}
 	}
 	s.host.Do(end)
-}
-
-// Cause tells people how a process ended, with the end of its stderr.
-func Cause(exit hostabi.Exit) string {
-	if len(exit.Body) == 0 {
-		return exit.Status
-	}
-	return exit.Status + "; the end of its stderr:\n" + string(exit.Body)
 }
