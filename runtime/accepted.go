@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -13,8 +12,6 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/home"
 	"github.com/agentrt/agentrt/runtime/internal/org"
-	"github.com/agentrt/agentrt/runtime/internal/proc"
-	"github.com/agentrt/agentrt/runtime/internal/provider"
 	"github.com/agentrt/agentrt/runtime/internal/team"
 )
 
@@ -93,14 +90,4 @@ func (h *Host) loadAccepted(ctx context.Context, folder home.Org) (*Org, error) 
 	}
 	o.copied = true
 	return o, nil
-}
-
-// Environment returns, as NAME=value, the part of this process's environment that the
-// org uses: its keys, and all that its children inherit. It holds secrets.
-func (o *Org) Environment() []string {
-	names := slices.Clone(o.plan.File.Variables)
-	for _, p := range o.plan.File.AllProviders() {
-		names = append(append(names, provider.Resolve(p).KeyEnv), p.Runner.Grants.Inherit...)
-	}
-	return proc.Environ(names...)
 }

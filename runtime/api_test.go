@@ -154,7 +154,7 @@ func awaitNotice(t *testing.T, notices <-chan api.Notice, org, kind string) api.
 
 func awaitEvent(t *testing.T, client api.Client, kind string) {
 	t.Helper()
-	for event, err := range client.Events(t.Context(), "last", 0, true) {
+	for event, err := range client.Events(t.Context(), "last", api.EventQuery{Follow: true}) {
 		if ok(t, err); event.Type == kind {
 			return
 		}

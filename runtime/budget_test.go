@@ -214,8 +214,9 @@ say = "Goodbye."
 	}
 	first := run(runtime.RunOptions{}, "the run's budget")
 	run(runtime.RunOptions{Fresh: true}, "the run's budget")
-	_, _, err := r.console.Fork(t.Context(), first.Run, 1, true)
-	ok(t, err)
+	if given := must(r.console.Fork(t.Context(), first.Run, runtime.ForkOptions{At: 1, Fresh: true}))(t).Abandoned; given == nil || given.Result == nil {
+		t.Errorf("the run that was given up is %+v", given)
+	}
 	run(runtime.RunOptions{}, "the run's budget")
 	run(runtime.RunOptions{Fresh: true, Task: "Finish."}, "")
 	if pruned := must(r.console.Prune(t.Context(), runtime.PruneOptions{}))(t); len(pruned) != 4 {

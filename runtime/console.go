@@ -3,16 +3,12 @@ package runtime
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"iter"
-	"net"
-	"net/http"
-	"os"
 
 	"github.com/agentrt/agentrt/runtime/api"
 	"github.com/agentrt/agentrt/runtime/internal/home"
 	"github.com/agentrt/agentrt/runtime/internal/server"
+	"github.com/agentrt/agentrt/runtime/internal/status"
 	"github.com/agentrt/agentrt/runtime/internal/store"
 )
 
@@ -26,6 +22,7 @@ const pageSize = 16 << 20
 // Where a method takes a run, that is its id, a start or end of the id that no
 // other run has, or "last".
 type Console struct {
+	_    growing
 	host *Host
 	file string
 }
@@ -107,32 +104,27 @@ func (c *Console) Runs(ctx context.Context) ([]api.Summary, error) {
 	return ask(ctx, c, func(o server.Org) ([]api.Summary, error) { return o.Runs(ctx) })
 }
 
+// Revision is a number that changes whenever any process stores something of the
+// org. It costs one small read, so poll it, and not [Console.Status], to learn that
+// a run has begun or been continued. It is 0 while there is no store to read.
+func (c *Console) Revision() uint64 {
+	folder, err := home.For(c.host.home, c.file)
+	if err != nil {
+		return 0
+	}
+	return store.Revision(folder.Store())
+}
+
 // Replay returns a run as it was just after event at, or with 0 as it is now. It
 // calls no model.
 func (c *Console) Replay(ctx context.Context, run string, at int64) (api.Status, error) {
 	return ask(ctx, c, func(o server.Org) (api.Status, error) { return o.Replay(ctx, run, at) })
 }
 
-// ask is for a call that does no harm if it is made twice. So it is made again if
-// the run's process goes away before it has answered.
-func ask[T any](ctx context.Context, c *Console, question func(server.Org) (T, error)) (answer T, err error) {
-	const mostTries = 5
-	for range mostTries {
-		err = c.with(ctx, func(o server.Org) (err error) {
-			answer, err = question(o)
-			return err
-		})
-		if !cutOff(err) || !pause(ctx) {
-			break
-		}
-	}
-	return answer, err
-}
-
-// Events yields the events of a run after a position. With follow it goes on for
-// as long as some process runs it.
-func (c *Console) Events(ctx context.Context, run string, after int64, follow bool) iter.Seq2[api.Event, error] {
+// Events yields the events of a run. It follows one for as long as some process runs it.
+func (c *Console) Events(ctx context.Context, run string, q api.EventQuery) iter.Seq2[api.Event, error] {
 	return func(yield func(api.Event, error) bool) {
+		run, q := run, q // each pass begins anew
 		for more := true; more; {
 			// A store is read by pages, so that a slow caller keeps no run from starting.
 			var page []api.Event
@@ -140,12 +132,12 @@ func (c *Console) Events(ctx context.Context, run string, after int64, follow bo
 				_, stored := o.(storedOrg)
 				size := 0
 				more = false
-				for event, err := range o.Events(ctx, run, after, follow) {
+				for event, err := range o.Events(ctx, run, q) {
 					if err != nil {
 						more = !stored && ctx.Err() == nil && cutOff(err)
 						return err
 					}
-					if run, after = event.Run, event.Seq; !stored {
+					if run, q.After = event.Run, event.Seq; !stored {
 						if !yield(event, nil) {
 							return nil
 						}
@@ -170,50 +162,4 @@ func (c *Console) Events(ctx context.Context, run string, after int64, follow bo
 			}
 		}
 	}
-}
-
-// cutOff reports whether a process went away in the middle of its answer.
-func cutOff(err error) bool {
-	_, network := errors.AsType[*net.OpError](err)
-	return network || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
-}
-
-// notTaken reports whether a call certainly did nothing, because the process that
-// was to take it was stopping.
-func notTaken(err error) bool {
-	if refusal, ok := errors.AsType[*api.Error](err); ok {
-		return refusal.Status == http.StatusServiceUnavailable
-	}
-	network, ok := errors.AsType[*net.OpError](err)
-	return ok && network.Op == "dial"
-}
-
-// with calls do on the org, wherever that is to be found.
-func (c *Console) with(ctx context.Context, do func(server.Org) error) error {
-	folder, err := home.For(c.host.home, c.file)
-	if err != nil {
-		return err
-	}
-	for tries := 0; ; tries++ {
-		st, client, err := reach(ctx, folder, store.OpenExisting)
-		switch {
-		case client != nil:
-			if err = do(client); notTaken(err) && tries < int(reachPatience/reachInterval) && pause(ctx) {
-				continue
-			}
-		case err == nil:
-			err = errors.Join(do(storedOrg{history{store: st}}), st.Close())
-		}
-		if errors.Is(err, store.ErrMissing) || errors.Is(err, ErrNoRun) {
-			return c.noRun()
-		}
-		return err
-	}
-}
-
-func (c *Console) noRun() error {
-	if _, err := os.Stat(c.file); err != nil {
-		return fmt.Errorf("%s: there is no such file, so %w\n  name your org file with -f, or write one with: agentrt init", c.file, ErrNoRun)
-	}
-	return fmt.Errorf("%s: %w\n  start it with: agentrt run", c.file, ErrNoRun)
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/agentrt/agentrt/runtime/internal/config"
-	"github.com/agentrt/agentrt/runtime/internal/policy"
+	"github.com/agentrt/agentrt/runtime/internal/proc"
 	"github.com/agentrt/agentrt/runtime/internal/provider"
 	"github.com/agentrt/agentrt/runtime/internal/sandbox"
 )
@@ -121,21 +121,12 @@ func recipient(purpose, address string, command []string) KeyUse {
 	return use
 }
 
-// distrusted reports the runners that would obey settings in the workspace.
-func (o *Org) distrusted() []config.Problem {
-	var problems []config.Problem
-	for _, role := range o.plan.File.Roles {
-		for seat := role; seat != nil; seat = seat.Fallback {
-			runner := provider.Manifest(seat.Provider)
-			if len(runner.Obeys) == 0 {
-				continue
-			}
-			problem := config.Problem{Place: seat.Provider.Place}
-			problem.Cause, problem.Hint = provider.Distrust(runner, policy.New(role.Policy, o.plan.File.Workspace.Path))
-			if problem.Cause != "" && !slices.Contains(problems, problem) {
-				problems = append(problems, problem)
-			}
-		}
+// Environment returns, as NAME=value, the part of this process's environment that the
+// org uses: its keys, and all that its children inherit. It holds secrets.
+func (o *Org) Environment() []string {
+	names := slices.Clone(o.plan.File.Variables)
+	for _, p := range o.plan.File.AllProviders() {
+		names = append(append(names, provider.Resolve(p).KeyEnv), p.Runner.Grants.Inherit...)
 	}
-	return problems
+	return proc.Environ(names...)
 }

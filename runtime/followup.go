@@ -69,22 +69,3 @@ func (o *Org) checkFollows(earlier *org.State, dir home.Run) error {
 	}
 	return nil
 }
-
-// lodgers returns, by the id of a run, the leads of kept follow-ups whose programs have their
-// conversations in its folder.
-func (h history) lodgers(ctx context.Context, kept map[string]bool) (map[string][]string, error) {
-	leads := map[string][]string{}
-	for run, stays := range kept {
-		if !stays {
-			continue
-		}
-		state, err := h.load(ctx, run)
-		if err != nil {
-			return nil, err
-		}
-		if e := state.Earlier; e != nil && e.Home != "" {
-			leads[e.Home] = append(leads[e.Home], e.Lead)
-		}
-	}
-	return leads, nil
-}

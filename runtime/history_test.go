@@ -51,9 +51,10 @@ func TestARunIsReplayedAndForkedWithoutBeingChanged(t *testing.T) {
 		t.Error("reading history changed it, or called the model")
 	}
 
-	fork, abandoned, err := r.console.Fork(t.Context(), first.Run, at, false)
-	if ok(t, err); fork.State != api.Paused || abandoned != "" || fork.Workspace == first.Workspace {
-		t.Errorf("the fork is %+v, and gave up %q", fork, abandoned)
+	forked := must(r.console.Fork(t.Context(), first.Run, runtime.ForkOptions{At: at}))(t)
+	fork := forked.Status
+	if fork.State != api.Paused || forked.Abandoned != nil || fork.Workspace == first.Workspace {
+		t.Errorf("the fork is %+v, and gave up %+v", fork, forked.Abandoned)
 	}
 	must(os.Stat(filepath.Join(fork.Workspace, "made")))(t)
 	if second := r.start().finish(api.Achieved); second.Run != fork.Run {
@@ -67,9 +68,8 @@ func TestARunIsReplayedAndForkedWithoutBeingChanged(t *testing.T) {
 func TestPruneRemovesFinishedRunsAndSparesTheRest(t *testing.T) {
 	r := newRig(t, scratchPair, writesAndFinishes)
 	old, recent := r.start().finish(api.Achieved), r.start().finish(api.Achieved)
-	unfinished, _, err := r.console.Fork(t.Context(), "last", 1, false)
-	ok(t, err)
-	if _, _, err := r.console.Fork(t.Context(), old.Run, 1, false); err == nil {
+	unfinished := must(r.console.Fork(t.Context(), "last", runtime.ForkOptions{At: 1}))(t).Status
+	if _, err := r.console.Fork(t.Context(), old.Run, runtime.ForkOptions{At: 1}); err == nil {
 		t.Fatal("a fork of another run gave up the unfinished one unasked")
 	}
 	remain := func(want ...api.Status) {

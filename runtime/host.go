@@ -1,13 +1,9 @@
-// Package runtime runs teams of AI agents inside a Go program. The agentrt
-// command is built on it.
-//
-// Open a [Host], [Host.Load] an org file, and [Org.Start] a [Run]. To look at or
-// steer an org, whichever process runs it, use a [Console].
 package runtime
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 
 	"github.com/agentrt/agentrt/hostabi"
@@ -20,8 +16,10 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/wasm"
 )
 
-// StoreFormat is the version of the state that this release writes.
-const StoreFormat = store.Format
+// StoreFormat returns the version of the state that this release writes.
+func StoreFormat() int { return store.Format }
+
+var builtinModule = wasm.Source{Name: "builtin", Digest: builtin.Digest(), Bytes: builtin.Module}
 
 // Init must be the first call in main. Each child process runs under a keeper,
 // and a new plugin is first compiled apart. Both are this same program started
@@ -33,6 +31,7 @@ func Init() {
 
 // Options set up a [Host]. The zero value shares state with the agentrt command.
 type Options struct {
+	_ growing
 	// Home is the folder of all state. The default is $AGENTRT_HOME, or else the
 	// system's per-user state folder.
 	Home string
@@ -74,7 +73,7 @@ func Open(o Options) (*Host, error) {
 	}
 	return &Host{
 		home: o.Home, cache: o.Cache, wasm: wasm.NewHost(o.Cache), admitter: admit.New(),
-		plugins: []wasm.Source{{Name: "builtin", Digest: builtin.Digest(), Bytes: builtin.Module}},
+		plugins: []wasm.Source{builtinModule},
 	}, nil
 }
 
@@ -85,6 +84,10 @@ func absolute(path string) (string, error) {
 		return "", err
 	}
 	return filepath.Abs(path)
+}
+
+func noStateFolder(cause error) error {
+	return fmt.Errorf("the state folder cannot be made: %w\n  name another in AGENTRT_HOME", cause)
 }
 
 // Home is the folder of all state.

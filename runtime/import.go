@@ -2,24 +2,26 @@ package runtime
 
 import (
 	"context"
-	"errors"
 
 	"github.com/agentrt/agentrt/internal/preset"
-	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/monomind"
 )
 
-// Import turns a monomind org file into the text of an org file that is valid in the
-// current folder. notes say what it does not carry over as it was. A file that is not
-// such an org is refused with [Problems].
-func (h *Host) Import(ctx context.Context, file string) (text string, notes []Problem, err error) {
+// Imported is an org file that [Host.Import] has made.
+type Imported struct {
+	// TOML is its text, which is valid in the current folder.
+	TOML string `json:"toml"`
+	// Warnings say what was not carried over as it was.
+	Warnings []Problem `json:"warnings"`
+}
+
+// Import turns a monomind org file into one of agentrt's. It writes nothing. A file that is
+// not such an org is refused with [Problems].
+func (h *Host) Import(ctx context.Context, file string) (Imported, error) {
 	runners, _, err := h.runners(ctx)
 	if err != nil {
-		return "", nil, err
+		return Imported{}, err
 	}
 	text, left, err := monomind.Import(file, preset.Monomind(), runners)
-	if problems, ok := errors.AsType[config.Problems](err); ok {
-		err = publish(problems)
-	}
-	return text, publish(left), err
+	return Imported{TOML: text, Warnings: append([]Problem{}, publish(left)...)}, published(err)
 }

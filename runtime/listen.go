@@ -25,6 +25,7 @@ const lastEvents = 500 * time.Millisecond
 
 // ListenOptions say where [Host.Listen] is reached.
 type ListenOptions struct {
+	_ growing
 	// Port is on 127.0.0.1. The default is any that is free.
 	Port int
 	// Token is what clients must present. The default is a new random one.

@@ -1,13 +1,10 @@
 package runtime
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
-	"reflect"
-	"strings"
 	"sync"
 
 	"github.com/agentrt/agentrt/runtime/api"
@@ -40,11 +37,11 @@ func (l *liveOrg) Status(context.Context) (out api.Status, err error) {
 	return out, err
 }
 
-func (l *liveOrg) Events(ctx context.Context, name string, after int64, follow bool) iter.Seq2[api.Event, error] {
-	if run, err := l.find(name); err == nil && follow && run == l.live {
-		return decodeEvents(l.engine.Follow(ctx, after))
+func (l *liveOrg) Events(ctx context.Context, name string, q api.EventQuery) iter.Seq2[api.Event, error] {
+	if run, err := l.find(name); err == nil && q.Follow && run == l.live {
+		return decodeEvents(l.engine.Follow(ctx, q.After))
 	}
-	return l.events(name, after)
+	return l.events(name, q.After)
 }
 
 func (l *liveOrg) Decide(ctx context.Context, request string, d api.Decision) error {
@@ -69,51 +66,6 @@ func (l *liveOrg) Control(ctx context.Context, c api.Control) error {
 	return fmt.Errorf("there is no order %q; use hold, release, stop or kill", c)
 }
 
-func (l *liveOrg) Reload(ctx context.Context) ([]api.Change, error) {
-	l.reloading.Lock()
-	defer l.reloading.Unlock()
-	was := l.started.plan.File
-	edited, err := l.started.host.Load(ctx, was.File)
-	if err != nil {
-		return nil, err
-	}
-	if missing := edited.Missing(); len(missing) > 0 {
-		return nil, fmt.Errorf("%w\nthe run's own process must have them, so stop it and run it again", Problems(missing))
-	}
-	if !reflect.DeepEqual(edited.plan.File.Workspace, was.Workspace) {
-		return nil, errors.New("a live run cannot change its [workspace]\n  change that back, or stop the run; it takes up a new check or setup with: agentrt run")
-	}
-	if edited.plan.File.Notify.WebhookEnv != was.Notify.WebhookEnv {
-		return nil, errors.New("a live run cannot change its [notify]\n  stop it, and continue it with: agentrt run")
-	}
-	if movesRoles(was, edited.plan.File) {
-		return nil, errors.New("a live run cannot change where its roles run\n  stop it, and continue it with: agentrt run")
-	}
-	var choices []org.Choice
-	if err := l.engine.View(func(s *org.State) { choices = s.Choices() }); err != nil {
-		return nil, err
-	}
-	spec, err := l.team.Adopt(edited.plan, choices)
-	if err != nil {
-		return nil, err
-	}
-	changes := []api.Change{}
-	err = l.engine.View(func(s *org.State) {
-		for _, c := range s.Changes(spec) {
-			changes = append(changes, api.Change(c))
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	if err := l.engine.Submit(ctx, org.Reload{Spec: spec}); err != nil {
-		return nil, err
-	}
-	l.pool.SetLimits(team.Limits(edited.plan.File))
-	_, err = edited.Accept()
-	return changes, err
-}
-
 func (l *liveOrg) Watch(ctx context.Context, role string) error {
 	var unknown error
 	err := l.engine.View(func(s *org.State) {
@@ -132,44 +84,4 @@ func (l *liveOrg) Watch(ctx context.Context, role string) error {
 	case <-l.engine.Done():
 	}
 	return nil
-}
-
-func (l *liveOrg) Respawn(ctx context.Context, r api.Respawn) error {
-	var vet org.Vet
-	var refusal error
-	var seq int64
-	err := l.engine.View(func(s *org.State) {
-		seq = s.Seq
-		vet, refusal = s.Vetting(org.Respawn{Role: r.Role, Briefing: r.Briefing}, r.Provider, r.Model)
-	})
-	if err = errors.Join(err, refusal); err != nil {
-		return err
-	}
-	if err := l.engine.Submit(ctx, l.team.Vet(vet)); err != nil {
-		return err
-	}
-	return l.awaitReplacement(ctx, r.Role, seq)
-}
-
-func (l *liveOrg) awaitReplacement(ctx context.Context, role string, after int64) error {
-	begun := false
-	for event, err := range decodeEvents(l.engine.Follow(ctx, after)) {
-		switch {
-		case err != nil:
-			return err
-		case !strings.EqualFold(event.Role, role):
-		case !begun:
-			begun = event.Type == "replacement.begun"
-		case event.Type == "replacement.ready":
-			return nil
-		case event.Type == "replacement.failed", event.Type == "replacement.dropped", event.Type == "agent.given_up":
-			var failure org.Failure
-			if err := event.Decode(&failure); err != nil {
-				return err
-			}
-			hint := cmp.Or(failure.Hint, "see how it stands with: agentrt status")
-			return fmt.Errorf("%s was not replaced: %s\n  %s", event.Role, failure.Reason, hint)
-		}
-	}
-	return errors.New("the run stopped first\n  continue the run, and the replacement, with: agentrt run")
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -243,9 +244,9 @@ roles.dev = { provider = "dev", worker = "big" }
 [[reply]]
 call = [{ tool = "ping" }]
 `)
-	check := runtime.ProviderCheck{Name: "dev"}
-	ok(t, must(r.Load(t.Context(), r.file))(t).Call(t.Context(), &check))
-	if calls := r.callsOf(""); check.Call == nil || !check.Call.OK || len(calls) != 1 || len(calls[0].Tools) != 1 {
+	checkup := must(must(r.Load(t.Context(), r.file))(t).Checkup(t.Context(), runtime.CheckupOptions{Call: true}))(t)
+	check := checkup.Providers[slices.IndexFunc(checkup.Providers, func(p runtime.ProviderCheck) bool { return p.Name == "dev" })]
+	if calls := r.callsOf("dev"); check.Call == nil || !check.Call.OK || len(calls) != 1 || len(calls[0].Tools) != 1 {
 		t.Errorf("after %d model calls the check is %+v, with the problems %v", len(calls), check.Call, check.Problems)
 	}
 }

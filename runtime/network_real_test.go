@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"testing"
 
+	"github.com/agentrt/agentrt/runtime"
 	"github.com/agentrt/agentrt/runtime/api"
 )
 
@@ -64,7 +65,7 @@ env_from = ["ANTHROPIC_FOUNDRY_API_KEY"]
 [roles.judge]
 provider = "judge"
 `)
-	if checkup := must(must(c.Load(t.Context(), c.file))(t).Checkup(t.Context()))(t); !checkup.OK() {
+	if checkup := must(must(c.Load(t.Context(), c.file))(t).Checkup(t.Context(), runtime.CheckupOptions{}))(t); !checkup.OK() {
 		t.Errorf("doctor finds %+v", checkup.Providers)
 	}
 	c.start().await("agent.logged", `"role":"judge"`, "without the gateway")

@@ -3,16 +3,12 @@ package runtime
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/agentrt/agentrt/runtime/api"
 	"github.com/agentrt/agentrt/runtime/internal/config"
-	"github.com/agentrt/agentrt/runtime/internal/notify"
-	"github.com/agentrt/agentrt/runtime/internal/provider"
 	"github.com/agentrt/agentrt/runtime/internal/rehearsal"
 	"github.com/agentrt/agentrt/runtime/internal/team"
-	"github.com/agentrt/agentrt/runtime/internal/toolclient"
 )
 
 // An Org is a valid org file, as it was when it was loaded.
@@ -39,10 +35,8 @@ func (h *Host) load(ctx context.Context, source config.Source, file string) (*Or
 		return nil, err
 	}
 	checked, err := config.LoadFrom(source, file, roster.runners)
-	if problems, ok := errors.AsType[config.Problems](err); ok {
-		return nil, publish(problems)
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, published(err)
 	}
 	roster.note(checked)
 	scripts, err := loadScripts(checked)
@@ -105,75 +99,4 @@ func publishBudget(b config.Budget) (out api.Budget) {
 		out.USD = new(float64(b.NanoUSD) / 1e9)
 	}
 	return out
-}
-
-// Warnings are about what is valid but may not do what its author expects.
-func (o *Org) Warnings() []Problem {
-	_, warnings := o.sandboxFlaws()
-	return slices.Concat(publish(o.plan.File.Warnings), warnings, o.survey.warnings)
-}
-
-// Missing lists the keys, programs, sandbox and repository that the org needs and this
-// machine lacks, and the settings in the workspace that a CLI would obey. [Org.Start]
-// refuses to run with any.
-func (o *Org) Missing() []Problem {
-	missing, _ := o.sandboxFlaws()
-	missing = append(missing, o.survey.missing...)
-	if o.plan.File.Unattended {
-		missing = append(missing, publish(o.plan.File.NeedsPerson)...)
-	}
-	for _, p := range o.plan.File.Providers {
-		missing = append(missing, publish(provider.Resolve(p).Problems)...)
-	}
-	for _, server := range o.plan.File.MCPServers {
-		missing = append(missing, publish(toolclient.Missing(server))...)
-	}
-	return slices.Concat(missing, o.proxyProblems(), publish(notify.Missing(o.plan.File.Notify)), publish(o.plan.File.Cluster.Missing()), publish(o.distrusted()))
-}
-
-// A Role is a seat in an org file.
-type Role struct {
-	ID        string `json:"id"`
-	ReportsTo string `json:"reports_to,omitempty"`
-	Provider  string `json:"provider"`
-	Runner    string `json:"runner"`
-	Model     string `json:"model,omitempty"`
-	// Billing is "key" for an API key, "login" for a CLI's own sign-in, "none" where
-	// no credential is given, or "scripted".
-	Billing string `json:"billing"`
-	// KeyEnv is the variable that holds the key. It is empty if a command prints it.
-	KeyEnv string `json:"key_env,omitempty"`
-	// Metering is "reserved" where no budget can be passed, "reported" where a CLI is
-	// stopped once it says that one has been, or "unmetered".
-	Metering string `json:"metering"`
-	// Worker is the label of the workers that run it, and empty for the host.
-	Worker string `json:"worker,omitempty"`
-	// Budget is its own, within the run's.
-	Budget  api.Budget `json:"budget"`
-	Sandbox Sandbox    `json:"sandbox"`
-	// Fallback is the role as it is while its provider is out of quota.
-	Fallback *Role `json:"fallback,omitempty"`
-}
-
-// Roles returns the org's roles, with the lead first.
-func (o *Org) Roles() []Role {
-	access := map[*config.Provider]provider.Access{}
-	for _, p := range o.plan.File.Providers {
-		access[p] = provider.Resolve(p)
-	}
-	describe := func(r *config.Role) Role {
-		a := access[r.Provider]
-		return Role{
-			ID: r.ID, ReportsTo: r.ReportsTo, Provider: a.Name, Runner: a.Runner.Name, Model: r.Model,
-			Billing: string(a.Billing), KeyEnv: a.KeyEnv, Metering: string(team.Metering(r.Provider)),
-			Budget: publishBudget(r.Budget), Sandbox: publishSandbox(r), Worker: r.Worker,
-		}
-	}
-	roles := make([]Role, len(o.plan.File.Roles))
-	for i, r := range o.plan.File.Roles {
-		if roles[i] = describe(r); r.Fallback != nil {
-			roles[i].Fallback = new(describe(r.Fallback))
-		}
-	}
-	return roles
 }

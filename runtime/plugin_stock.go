@@ -53,13 +53,6 @@ func missing(file string) bool {
 	return errors.Is(err, os.ErrNotExist)
 }
 
-func published(err error) error {
-	if problems, ok := errors.AsType[config.Problems](err); ok {
-		return publish(problems)
-	}
-	return err
-}
-
 func findPlugin(entries []*config.Plugin, name string) *config.Plugin {
 	if i := slices.IndexFunc(entries, func(e *config.Plugin) bool { return strings.EqualFold(e.Name, name) }); i >= 0 {
 		return entries[i]

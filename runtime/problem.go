@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/agentrt/agentrt/runtime/internal/config"
@@ -38,4 +39,12 @@ func publish(problems []config.Problem) Problems {
 		out = append(out, Problem{File: p.File, Line: p.Line, Cause: p.Cause, Hint: p.Hint})
 	}
 	return out
+}
+
+// published turns an internal error that lists problems into [Problems], and leaves any other.
+func published(err error) error {
+	if problems, ok := errors.AsType[config.Problems](err); ok {
+		return publish(problems)
+	}
+	return err
 }

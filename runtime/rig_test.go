@@ -140,7 +140,7 @@ func (r *rig) await(kind string, pieces ...string) string {
 
 func (r *rig) journal() string {
 	var lines []string
-	for event, err := range r.console.Events(r.t.Context(), "last", 0, false) {
+	for event, err := range r.console.Events(r.t.Context(), "last", api.EventQuery{}) {
 		ok(r.t, err)
 		line := string(must(event.MarshalJSON())(r.t))
 		lines = append(lines, line[:min(len(line), 600)])

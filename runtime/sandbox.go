@@ -115,3 +115,8 @@ func (o *Org) sandboxFlaws() (fatal, warnings []Problem) {
 	}
 	return fatal, warnings
 }
+
+// trust returns the variables that give network.ca_file to a process outside a run.
+func (o *Org) trust() ([]string, error) {
+	return o.plan.File.Network.Environ(home.Authorities(o.host.home))
+}

@@ -40,7 +40,7 @@ func holdsKey(text []byte) bool {
 // checkStateIsClean looks at the whole journal, and at every file as it lies on the disk.
 func (r *rig) checkStateIsClean() {
 	r.t.Helper()
-	for event, err := range r.console.Events(r.t.Context(), "last", 0, false) {
+	for event, err := range r.console.Events(r.t.Context(), "last", api.EventQuery{}) {
 		ok(r.t, err)
 		if line := must(event.MarshalJSON())(r.t); holdsKey(line) {
 			r.t.Errorf("a key is in the event %.300s", line)

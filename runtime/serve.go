@@ -130,7 +130,7 @@ func (s *Service) Add(file string) error {
 
 func takeDuty(folder home.Org) (*flock.Flock, error) {
 	if err := folder.Make(); err != nil {
-		return nil, fmt.Errorf("the state folder cannot be made: %w\n  name another in AGENTRT_HOME", err)
+		return nil, noStateFolder(err)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
 	defer cancel()

@@ -6,20 +6,14 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
-	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/home"
 	"github.com/agentrt/agentrt/runtime/internal/org"
-	"github.com/agentrt/agentrt/runtime/internal/org/mail"
 	"github.com/agentrt/agentrt/runtime/internal/post"
-	"github.com/agentrt/agentrt/runtime/internal/prompt"
-	"github.com/agentrt/agentrt/runtime/internal/status"
 	"github.com/agentrt/agentrt/runtime/internal/store"
 	"github.com/agentrt/agentrt/runtime/internal/team"
-	"github.com/agentrt/agentrt/runtime/internal/workspace"
 )
 
 // ErrDiskFull is wrapped by the error of whatever could not be stored for lack of
@@ -32,6 +26,7 @@ var ErrRunning = errors.New("it is already running in another process")
 
 // RunOptions say which run [Org.Start] starts.
 type RunOptions struct {
+	_ growing
 	// Task replaces the org file's goal. It is refused if an unfinished run has
 	// another.
 	Task string
@@ -158,7 +153,7 @@ func (o *Org) Start(ctx context.Context, opts RunOptions) (_ *Run, err error) {
 		state, inputs = &org.State{}, []org.Input{start}
 	}
 	if unfinished != nil && opts.Fresh && unfinished != earlier {
-		if err := run.giveUp(ctx, unfinished, "it was given up for a fresh run"); err != nil {
+		if run.abandoned, err = abandon(ctx, st, folder, unfinished, "it was given up for a fresh run"); err != nil {
 			return nil, err
 		}
 	}
@@ -190,20 +185,12 @@ func (r *Run) begin(ctx context.Context, start *org.Start, earlier *org.State) (
 		return err
 	}
 	if !earlier.State.Ended() {
-		if err := r.giveUp(ctx, earlier, "it was given up for a follow-up"); err != nil {
+		if r.abandoned, err = abandon(ctx, r.store, r.folder, earlier, "it was given up for a follow-up"); err != nil {
 			return err
 		}
 	}
 	start.Earlier, err = r.team.Inherit(ctx, earlier, start.Spec.Roles[0])
 	return err
-}
-
-func (r *Run) giveUp(ctx context.Context, unfinished *org.State, reason string) error {
-	if err := abandon(ctx, r.store, r.folder, unfinished, reason); err != nil {
-		return err
-	}
-	r.abandoned = new(status.Of(unfinished))
-	return nil
 }
 
 // recoverThen returns the inputs that recover a run and then do next. A run that
@@ -219,7 +206,7 @@ func recoverThen(state *org.State, next org.Input) []org.Input {
 // takeStore waits out a command that is only reading the store, but not a run.
 func (o *Org) takeStore(ctx context.Context, folder home.Org) (*store.Store, error) {
 	if err := folder.Make(); err != nil {
-		return nil, fmt.Errorf("the state folder cannot be made: %w\n  name another in AGENTRT_HOME", err)
+		return nil, noStateFolder(err)
 	}
 	st, client, err := reach(ctx, folder, store.Open)
 	if client != nil {
@@ -230,58 +217,4 @@ func (o *Org) takeStore(ctx context.Context, folder home.Org) (*store.Store, err
 
 func newRunID() string {
 	return time.Now().UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:4])
-}
-
-// workspaceOf is where the org file says that a run works, or in worktree mode what
-// its trees are checkouts of.
-func (o *Org) workspaceOf(dir home.Run) string {
-	if ws := o.plan.File.Workspace; ws.Mode != config.Scratch && ws.Mode != config.Empty {
-		return ws.Path
-	}
-	return dir.Scratch()
-}
-
-func (o *Org) newSite(ctx context.Context, dir home.Run, task string, earlier *org.State) (team.Site, error) {
-	site := team.Site{Goal: cmp.Or(cleanGoal(task), cleanGoal(o.plan.File.Goal)), Workspace: o.workspaceOf(dir), Dir: dir}
-	site.Sandboxes = o.sandboxes(dir)
-	switch {
-	case site.Goal == "":
-		return site, Problems{{File: o.file, Cause: "the org has no goal", Hint: `add goal = "…" at the top of the file, or give one with --task`}}
-	case len(site.Goal) > mail.MaxText:
-		return site, fmt.Errorf("the goal is over %d MiB\n  put the detail in a file in the workspace, and name that", mail.MaxText>>20)
-	case earlier != nil && site.Workspace == dir.Scratch():
-		return site, workspace.Duplicate(ctx, earlier.Workspace, site.Workspace)
-	case o.plan.File.Workspace.Mode == config.Scratch:
-		return site, workspace.Scratch(ctx, o.plan.File.Workspace.Path, site.Workspace, o.host.home)
-	case o.plan.File.Workspace.Mode == config.Empty:
-		return site, os.MkdirAll(site.Workspace, 0o700)
-	}
-	return site, nil
-}
-
-// cleanGoal makes a goal read the same from the journal as it was given.
-func cleanGoal(goal string) string { return strings.ToValidUTF8(strings.TrimSpace(goal), "\uFFFD") }
-
-const giveUp = "give it up with: agentrt run --fresh"
-
-func (o *Org) resumeSite(folder home.Org, state *org.State, task string) (team.Site, error) {
-	site := team.Site{Goal: state.Goal, Workspace: state.Workspace, Dir: folder.Run(state.Run), Earlier: state.Earlier}
-	site.Sandboxes = o.sandboxes(site.Dir)
-	if task = cleanGoal(task); task != "" && task != state.Goal {
-		return site, fmt.Errorf("run %s is unfinished, and has another goal: %s\n"+
-			"  add to it with: agentrt send %s TEXT\n  or %s", state.Run, prompt.Line(state.Goal), state.Roles[0].ID, giveUp)
-	}
-	if was, is := state.Checkout.Branch != "", o.plan.File.Workspace.Mode == config.Worktree; was != is {
-		how := map[bool]string{true: "works", false: "does not work"}[was]
-		return site, fmt.Errorf("run %s is unfinished, and %s in worktree mode\n  change workspace.mode back, or %s", state.Run, how, giveUp)
-	}
-	info, err := os.Stat(state.Workspace)
-	if err != nil {
-		return site, fmt.Errorf("run %s is unfinished, and its workspace is gone: %w\n  put it back, or %s", state.Run, err, giveUp)
-	}
-	if wanted, err := os.Stat(o.workspaceOf(site.Dir)); err != nil || !os.SameFile(info, wanted) {
-		return site, fmt.Errorf("run %s is unfinished, and works in %s, which [workspace] no longer names\n"+
-			"  change that back, or %s", state.Run, state.Workspace, giveUp)
-	}
-	return site, nil
 }

@@ -18,8 +18,8 @@ type storedOrg struct{ history }
 
 func (o storedOrg) Status(ctx context.Context) (api.Status, error) { return o.Replay(ctx, latest, 0) }
 
-func (o storedOrg) Events(_ context.Context, run string, after int64, _ bool) iter.Seq2[api.Event, error] {
-	return o.events(run, after)
+func (o storedOrg) Events(_ context.Context, run string, q api.EventQuery) iter.Seq2[api.Event, error] {
+	return o.events(run, q.After)
 }
 
 func (o storedOrg) Decide(ctx context.Context, request string, d api.Decision) error {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/agentrt/agentrt/runtime/internal/admit"
@@ -56,6 +55,7 @@ type WorkerEvent struct {
 // A Worker runs the processes and workspace tools of other machines' roles. It is safe for
 // concurrent use.
 type Worker struct {
+	_      growing
 	worker *remote.Worker
 	pool   *admit.Pool
 }
@@ -132,29 +132,4 @@ func (w *Worker) Kill() { w.worker.Halt() }
 func (w *Worker) Wait() {
 	<-w.worker.Done()
 	w.pool.Close()
-}
-
-// checkNATS logs in as a run would, and leaves nothing on the server.
-func checkNATS(ctx context.Context, file *config.Org) *ServerCheck {
-	if !file.UsesWorkers() {
-		return nil
-	}
-	check := &ServerCheck{Name: file.Cluster.URL, Problems: []Problem{}}
-	if bus, err := cluster.Dial(ctx, file.Cluster.Server, cluster.Options{}); err != nil {
-		cause, hint, _ := strings.Cut(err.Error(), "\n  ")
-		check.Problems = publish(config.Problems{{Place: file.Cluster.Place, Cause: cause, Hint: hint}})
-	} else {
-		bus.Close()
-	}
-	return check
-}
-
-// movesRoles reports whether an edit changes where a role runs, or how that is reached.
-func movesRoles(was, edited *config.Org) bool {
-	if edited.UsesWorkers() && (!was.UsesWorkers() || was.Cluster.Server != edited.Cluster.Server || was.Cluster.Lease != edited.Cluster.Lease) {
-		return true
-	}
-	return slices.ContainsFunc(edited.Roles, func(r *config.Role) bool {
-		return slices.ContainsFunc(was.Roles, func(old *config.Role) bool { return old.ID == r.ID && old.Worker != r.Worker })
-	})
 }

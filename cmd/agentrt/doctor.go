@@ -82,9 +82,7 @@ func diagnose(ctx context.Context, file view.File, call bool) (diagnosis, error)
 	} else if err != nil {
 		return d, err
 	}
-	if d.Checkup, err = org.Checkup(ctx); err == nil && call {
-		err = d.call(ctx, org)
-	}
+	d.Checkup, err = checkup(ctx, org, call)
 	d.Org, d.OK = org.Name(), d.Checkup.OK()
 	return d, err
 }

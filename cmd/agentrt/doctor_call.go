@@ -16,21 +16,15 @@ import (
 
 var errNothingToCall = errors.New("--call tries the providers of an org, and there is no " + view.DefaultFile + " here\n  name one with -f, or write one with: agentrt init")
 
-// call tries the providers one by one, since they may share a server or the machine's memory.
-func (d *diagnosis) call(ctx context.Context, org *runtime.Org) error {
+func checkup(ctx context.Context, org *runtime.Org, call bool) (runtime.Checkup, error) {
+	if !call {
+		return org.Checkup(ctx, runtime.CheckupOptions{})
+	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	for i := range d.Providers {
-		p := &d.Providers[i]
-		if len(d.Sandbox.Problems) > 0 || !org.Callable(*p) {
-			continue
-		}
-		fmt.Fprintf(os.Stderr, "asking provider %s for one tiny tool call, which spends a few tokens outside any budget\n", safe.Line(p.Name))
-		if err := org.Call(ctx, p); err != nil {
-			return err
-		}
-	}
-	return nil
+	return org.Checkup(ctx, runtime.CheckupOptions{Call: true, Calling: func(provider string) {
+		fmt.Fprintf(os.Stderr, "asking provider %s for one tiny tool call, which spends a few tokens outside any budget\n", safe.Line(provider))
+	}})
 }
 
 // tried says how far the findings rest on real calls.

@@ -9,6 +9,7 @@ import (
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/tty"
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/view"
 	"github.com/agentrt/agentrt/runtime"
+	"github.com/agentrt/agentrt/runtime/api"
 )
 
 type forkOptions struct {
@@ -41,20 +42,16 @@ func forkCommand() *cobra.Command {
 }
 
 func (o forkOptions) fork(ctx context.Context, console *runtime.Console, file view.File, run string) error {
-	status, abandoned, err := console.Fork(ctx, run, int64(o.at), o.fresh)
+	forked, err := console.Fork(ctx, run, runtime.ForkOptions{At: int64(o.at), Fresh: o.fresh})
 	if err != nil {
 		return err
 	}
-	fork := view.Fork{Status: status, Abandoned: abandoned}
-	if abandoned != "" && status.Branch != "" {
-		ended, err := console.Replay(ctx, abandoned, 0)
-		if err != nil {
-			return err
-		}
-		fork.Kept = ended.Result.Kept
+	fork := view.Fork{Status: forked.Status}
+	if ended := forked.Abandoned; ended != nil {
+		fork.Abandoned, fork.Kept = ended.Run, ended.Result.Kept
 	}
 	// Events that were decided together stay together, so it may have kept a few more.
-	for event, err := range console.Events(ctx, status.Run, int64(o.at), false) {
+	for event, err := range console.Events(ctx, forked.Status.Run, api.EventQuery{After: int64(o.at)}) {
 		if err == nil && event.Type == "run.forked" {
 			err = event.Decode(&fork.Origin)
 		}

@@ -26,15 +26,15 @@ func importCommand() *cobra.Command {
 				return err
 			}
 			defer host.Close()
-			text, notes, err := host.Import(cmd.Context(), args[0])
+			imported, err := host.Import(cmd.Context(), args[0])
 			switch {
 			case err != nil:
 				return err
 			case asJSON:
-				return printJSON(map[string]any{"toml": text, "warnings": append([]runtime.Problem{}, notes...)})
+				return printJSON(imported)
 			}
-			fmt.Fprint(os.Stderr, view.Warnings(tty.StyleOf(os.Stderr), notes))
-			return printText(text)
+			fmt.Fprint(os.Stderr, view.Warnings(tty.StyleOf(os.Stderr), imported.Warnings))
+			return printText(imported.TOML)
 		},
 	}
 	unreadFileFlag(cmd)

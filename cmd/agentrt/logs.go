@@ -63,7 +63,7 @@ func (o *logsOptions) logs(ctx context.Context, console *runtime.Console, file v
 	fmt.Fprint(os.Stderr, view.Scripted(status))
 	status.Tasks = nil // the story hears of each as it is created
 	story := view.NewStory(file, status, view.Log)
-	for event, err := range console.Events(ctx, status.Run, 0, o.follow) {
+	for event, err := range console.Events(ctx, status.Run, api.EventQuery{Follow: o.follow}) {
 		if err == nil {
 			err = o.print(story, event)
 		}

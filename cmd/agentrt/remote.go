@@ -26,7 +26,7 @@ type remoteRun struct {
 func (remoteRun) Resumed() bool { return true }
 
 func (r remoteRun) Events(ctx context.Context) iter.Seq2[api.Event, error] {
-	return r.Console.Events(ctx, r.found.Run, r.found.Seq, true)
+	return r.Console.Events(ctx, r.found.Run, api.EventQuery{After: r.found.Seq, Follow: true})
 }
 
 func (r remoteRun) Stop(string) { r.order(api.Stop) }
@@ -52,7 +52,7 @@ func (r remoteRun) Wait() (api.Status, error) {
 		case status.URL != r.found.URL:
 			return status, nil
 		}
-		for _, err := range r.Console.Events(ctx, status.Run, status.Seq, true) {
+		for _, err := range r.Console.Events(ctx, status.Run, api.EventQuery{After: status.Seq, Follow: true}) {
 			if err != nil {
 				return status, err
 			}

@@ -54,7 +54,7 @@ func respawn(ctx context.Context, run latestRun, order api.Respawn) error {
 // replacementReceipt goes by the events, because a new agent that was ready a
 // moment ago may have been rolled back since.
 func replacementReceipt(ctx context.Context, run latestRun, role string) (receipt string, failure error) {
-	for event, err := range run.Events(ctx, run.status.Run, run.status.Seq, false) {
+	for event, err := range run.Events(ctx, run.status.Run, api.EventQuery{After: run.status.Seq}) {
 		var e struct{ Provider, Model, Reason string }
 		if err == nil {
 			err = event.Decode(&e)

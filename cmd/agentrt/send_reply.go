@@ -24,7 +24,7 @@ type mailEvent struct {
 // awaitReply returns the answer to a message that was sent after the run was found.
 func awaitReply(ctx context.Context, run latestRun, m api.Message) (string, error) {
 	id := ""
-	for event, err := range run.Events(ctx, run.status.Run, run.status.Seq, true) {
+	for event, err := range run.Events(ctx, run.status.Run, api.EventQuery{After: run.status.Seq, Follow: true}) {
 		var e mailEvent
 		if err == nil && strings.HasPrefix(event.Type, "message.") {
 			err = event.Decode(&e)

@@ -45,7 +45,7 @@ func versionCommand() *cobra.Command {
 
 func thisVersion() version {
 	v := version{
-		Release: "(devel)", ABI: strings.TrimPrefix(hostabi.ExportVersion, "agentrt_abi_"), StoreFormat: runtime.StoreFormat,
+		Release: "(devel)", ABI: strings.TrimPrefix(hostabi.ExportVersion, "agentrt_abi_"), StoreFormat: runtime.StoreFormat(),
 		Go: goruntime.Version(), Platform: goruntime.GOOS + "/" + goruntime.GOARCH,
 	}
 	// Go stamps the module's version: its tag, or else its commit.

@@ -1,15 +1,10 @@
 package api
 
 import (
-	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"iter"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -17,6 +12,7 @@ import (
 
 // A Client calls the HTTP API for one org. A refusal is an [*Error].
 type Client struct {
+	_ growing
 	// URL is the API's address, as in [Status].
 	URL string
 	// Org is the org's id or name, and Token the operator's.
@@ -112,51 +108,37 @@ func (c Client) Replay(ctx context.Context, run string, at int64) (status Status
 	return status, err
 }
 
-// Events yields a run's events after a position. With follow it goes on until
-// the run stops. A stream that is cut off ends in an error.
-func (c Client) Events(ctx context.Context, run string, after int64, follow bool) iter.Seq2[Event, error] {
-	return func(yield func(Event, error) bool) {
-		query := url.Values{"after": {strconv.FormatInt(after, 10)}, "follow": {strconv.FormatBool(follow)}}
-		resp, err := c.do(ctx, http.MethodGet, "/runs/"+url.PathEscape(run)+"/events?"+query.Encode(), nil)
-		if err != nil {
-			yield(Event{}, err)
-			return
-		}
-		defer resp.Body.Close()
-		if err := readEvents(bufio.NewReader(resp.Body), yield); err != nil {
-			yield(Event{}, err)
-		}
-	}
+// Report returns the account of a run.
+func (c Client) Report(ctx context.Context, run string) (report Report, err error) {
+	err = c.call(ctx, http.MethodGet, "/runs/"+url.PathEscape(run)+"/report", nil, &report)
+	return report, err
 }
 
-// readEvents yields server-sent events until the stream's own last one.
-func readEvents(stream *bufio.Reader, yield func(Event, error) bool) error {
-	for name := ""; ; {
-		line, err := stream.ReadBytes('\n')
-		if errors.Is(err, io.EOF) {
-			return io.ErrUnexpectedEOF
-		} else if err != nil {
-			return err
-		}
-		field, value, _ := bytes.Cut(bytes.TrimSpace(line), []byte(": "))
-		switch {
-		case string(field) == "event":
-			name = string(value)
-		case string(field) != "data":
-		case name == "end":
-			return nil
-		case name == "refusal":
-			refusal := &Error{Status: http.StatusConflict}
-			return cmp.Or(json.Unmarshal(value, refusal), error(refusal))
-		case name != "":
-			name = ""
-		default:
-			var event Event
-			if err := event.UnmarshalJSON(value); err != nil || !yield(event, nil) {
-				return err
-			}
-		}
-	}
+// Digest returns how a run has gone over time.
+func (c Client) Digest(ctx context.Context, run string) (digest Digest, err error) {
+	err = c.call(ctx, http.MethodGet, "/runs/"+url.PathEscape(run)+"/digest", nil, &digest)
+	return digest, err
+}
+
+// Transcript pages backwards through a run.
+func (c Client) Transcript(ctx context.Context, run string, q TranscriptQuery) (page Transcript, err error) {
+	query := url.Values{"role": {q.Role}, "before": {strconv.FormatInt(q.Before, 10)}, "limit": {strconv.Itoa(q.Limit)}}
+	err = c.call(ctx, http.MethodGet, "/runs/"+url.PathEscape(run)+"/transcript?"+query.Encode(), nil, &page)
+	return page, err
+}
+
+// Recall returns the entries of the org's memory that match a query, best first. An
+// empty query matches all, newest first.
+func (c Client) Recall(ctx context.Context, query string) (entries []MemoryEntry, err error) {
+	err = c.call(ctx, http.MethodGet, "/memory?"+url.Values{"query": {query}}.Encode(), nil, &entries)
+	return entries, err
+}
+
+// Forget removes entries, with the relations of any entity among them, and returns
+// all that went. If one is unknown it removes none.
+func (c Client) Forget(ctx context.Context, f Forgetting) (gone []MemoryEntry, err error) {
+	err = c.call(ctx, http.MethodPost, "/memory/forget", f, &gone)
+	return gone, err
 }
 
 func (c Client) call(ctx context.Context, method, path string, in, out any) error {

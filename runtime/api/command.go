@@ -2,6 +2,7 @@ package api
 
 // A Decision answers a [Request].
 type Decision struct {
+	_       growing
 	Approve bool `json:"approve"`
 	// Always widens the approval of a tool call: for the rest of the run, that role needs
 	// none for what [Request.Always] lists.
@@ -14,6 +15,7 @@ type Decision struct {
 
 // A Message is mail from the operator to a role.
 type Message struct {
+	_    growing
 	To   string `json:"to"`
 	Text string `json:"text"`
 }
@@ -35,6 +37,7 @@ const (
 // A Respawn replaces a role's agent. The role keeps its mail, tasks, workspace
 // and spend.
 type Respawn struct {
+	_    growing
 	Role string `json:"role"`
 	// Provider and Model default to the role's.
 	Provider string `json:"provider,omitempty"`

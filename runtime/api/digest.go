@@ -1,12 +1,6 @@
 package api
 
-import (
-	"context"
-	"net/http"
-	"net/url"
-	"strconv"
-	"time"
-)
+import "time"
 
 // A Digest is how a run went over time. Its size is bounded however long the run:
 // as that grows, the shortest spans join their neighbours and the series thin out.
@@ -79,6 +73,7 @@ type MemoryPoint struct {
 
 // A TranscriptQuery asks for a page of a transcript.
 type TranscriptQuery struct {
+	_ growing
 	// Role is a role or sub-agent, or empty for the whole run. A role's transcript
 	// has its own events and the mail that was sent to it.
 	Role string
@@ -99,17 +94,4 @@ type Transcript struct {
 	Before int64 `json:"before"`
 	// Seq is the last event that was looked at, so that a follower can go on from it.
 	Seq int64 `json:"seq"`
-}
-
-// Digest returns how a run has gone over time.
-func (c Client) Digest(ctx context.Context, run string) (digest Digest, err error) {
-	err = c.call(ctx, http.MethodGet, "/runs/"+url.PathEscape(run)+"/digest", nil, &digest)
-	return digest, err
-}
-
-// Transcript pages backwards through a run.
-func (c Client) Transcript(ctx context.Context, run string, q TranscriptQuery) (page Transcript, err error) {
-	query := url.Values{"role": {q.Role}, "before": {strconv.FormatInt(q.Before, 10)}, "limit": {strconv.Itoa(q.Limit)}}
-	err = c.call(ctx, http.MethodGet, "/runs/"+url.PathEscape(run)+"/transcript?"+query.Encode(), nil, &page)
-	return page, err
 }

@@ -19,6 +19,15 @@ type Event struct {
 	line []byte
 }
 
+// An EventQuery says which of a run's events to yield. The zero value is all so far.
+type EventQuery struct {
+	_ growing
+	// After is the seq of the last event to leave out.
+	After int64
+	// Follow goes on with new events until the run stops.
+	Follow bool
+}
+
 // envelope is an Event without its methods.
 type envelope Event
 

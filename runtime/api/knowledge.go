@@ -1,11 +1,6 @@
 package api
 
-import (
-	"context"
-	"net/http"
-	"net/url"
-	"time"
-)
+import "time"
 
 // A MemoryEntry is one thing that an org remembers across its runs.
 type MemoryEntry struct {
@@ -33,18 +28,4 @@ type MemoryEntry struct {
 // A Forgetting names entries to remove from an org's memory.
 type Forgetting struct {
 	IDs []string `json:"ids"`
-}
-
-// Recall returns the entries of the org's memory that match a query, best first. An
-// empty query matches all, newest first.
-func (c Client) Recall(ctx context.Context, query string) (entries []MemoryEntry, err error) {
-	err = c.call(ctx, http.MethodGet, "/memory?"+url.Values{"query": {query}}.Encode(), nil, &entries)
-	return entries, err
-}
-
-// Forget removes entries, with the relations of any entity among them, and returns
-// all that went. If one is unknown it removes none.
-func (c Client) Forget(ctx context.Context, f Forgetting) (gone []MemoryEntry, err error) {
-	err = c.call(ctx, http.MethodPost, "/memory/forget", f, &gone)
-	return gone, err
 }

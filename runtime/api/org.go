@@ -2,6 +2,7 @@ package api
 
 // An Org is one of those that a server answers for.
 type Org struct {
+	_ growing
 	// ID tells it from every other org on the machine. Name need not.
 	ID   string `json:"id"`
 	Name string `json:"name"`

@@ -1,11 +1,6 @@
 package api
 
-import (
-	"context"
-	"net/http"
-	"net/url"
-	"time"
-)
+import "time"
 
 // A Report is the account of a run, so far or in all. Its lists are never null.
 type Report struct {
@@ -117,10 +112,4 @@ type RoleTime struct {
 	// SubAgents says that this is the sum over the role's sub-agents.
 	SubAgents bool `json:"sub_agents,omitempty"`
 	Time
-}
-
-// Report returns the account of a run.
-func (c Client) Report(ctx context.Context, run string) (report Report, err error) {
-	err = c.call(ctx, http.MethodGet, "/runs/"+url.PathEscape(run)+"/report", nil, &report)
-	return report, err
 }

@@ -54,6 +54,7 @@ type Skip struct {
 
 // A Start has `agentrt serve` continue the org's unfinished run, or begin a new one.
 type Start struct {
+	_ growing
 	// Task replaces the org file's goal. It is refused if an unfinished run has another.
 	Task string `json:"task,omitempty"`
 	// Fresh gives up an unfinished run.

@@ -1,9 +1,3 @@
-// Package api has the JSON that agentrt prints and serves, and a client for the
-// HTTP API of a live org.
-//
-// Its types grow by new fields and new values, so ignore what you do not know.
-// Text that an agent wrote is in them as it was written: escape it for wherever
-// you show it.
 package api
 
 import "time"
@@ -97,6 +91,7 @@ type Status struct {
 
 // A Summary is a run in a list. Its fields are those of [Status].
 type Summary struct {
+	_         growing
 	Run       string    `json:"run"`
 	State     RunState  `json:"state"`
 	Goal      string    `json:"goal"`
@@ -151,6 +146,7 @@ type Pause struct {
 
 // A Role is a seat in the org, and what its agent is doing.
 type Role struct {
+	_         growing
 	ID        string `json:"id"`
 	ReportsTo string `json:"reports_to,omitempty"`
 	// State is "idle", "starting", "working", "waiting", "stopping", "parked",

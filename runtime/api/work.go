@@ -23,6 +23,7 @@ type Task struct {
 
 // An Agent is a sub-agent.
 type Agent struct {
+	_ growing
 	// ID is its parent's with a number, such as "dev.a3". Its events have that as their role.
 	ID     string `json:"id"`
 	Parent string `json:"parent"`

@@ -46,7 +46,7 @@ func streamEvents(w http.ResponseWriter, c call) error {
 		return refusal(http.StatusBadRequest, "follow must be true or false")
 	}
 	ctx, cancel := context.WithCancel(c.Context())
-	events, stop := pump(ctx, c.Org.Events(ctx, c.PathValue("run"), after, follow))
+	events, stop := pump(ctx, c.Org.Events(ctx, c.PathValue("run"), api.EventQuery{After: after, Follow: follow}))
 	defer func() {
 		cancel()
 		_ = stop() // the client has gone, or has been told

@@ -11,7 +11,7 @@ import (
 // in another process.
 type Org interface {
 	Status(context.Context) (api.Status, error)
-	Events(ctx context.Context, run string, after int64, follow bool) iter.Seq2[api.Event, error]
+	Events(ctx context.Context, run string, q api.EventQuery) iter.Seq2[api.Event, error]
 	Decide(ctx context.Context, request string, d api.Decision) error
 	Send(context.Context, api.Message) error
 	Control(context.Context, api.Control) error

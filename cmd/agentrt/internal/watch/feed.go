@@ -116,7 +116,7 @@ func (f *feed) begin(s api.Status) {
 
 // hear sends nil for an event that has no words, since it may change the status.
 func (f *feed) hear(ctx context.Context, lines chan<- *view.Line) error {
-	for event, err := range f.console.Events(ctx, f.run, f.seq, true) {
+	for event, err := range f.console.Events(ctx, f.run, api.EventQuery{After: f.seq, Follow: true}) {
 		if err != nil {
 			return err
 		}

@@ -5,10 +5,12 @@ import (
 	"crypto/rand"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/cluster"
 	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/home"
 	"github.com/agentrt/agentrt/runtime/internal/provider"
@@ -53,7 +55,7 @@ type ProviderCheck struct {
 	Login string `json:"login,omitempty"`
 	// Endpoint is empty for a script, and where a CLI chooses its own.
 	Endpoint string `json:"endpoint,omitempty"`
-	// Call is set by [Org.Call].
+	// Call is what came of [CheckupOptions.Call].
 	Call *CallCheck `json:"call,omitempty"`
 	// Notes stop nothing. Problems would stop a run.
 	Notes    []string  `json:"notes"`
@@ -78,9 +80,39 @@ type ServerCheck struct {
 	Problems []Problem `json:"problems"`
 }
 
+// CheckupOptions say how far [Org.Checkup] goes. The zero value calls no model.
+type CheckupOptions struct {
+	// Call asks each provider's model for one tiny tool call, in an empty folder. That spends
+	// money or quota, outside any run and its budget. It passes over a provider with a problem
+	// or a script, and one whose program may do anything or is only on workers.
+	Call bool
+	// Calling, unless it is nil, is told of each such call as it begins.
+	Calling func(provider string)
+}
+
 // Checkup examines the org's providers and MCP servers. It runs each CLI, in its
-// sandbox, to ask for its version and its login, and calls no model.
-func (o *Org) Checkup(ctx context.Context) (Checkup, error) {
+// sandbox, to ask for its version and its login.
+func (o *Org) Checkup(ctx context.Context, opts CheckupOptions) (Checkup, error) {
+	c, err := o.checkup(ctx)
+	if err != nil || !opts.Call || len(c.Sandbox.Problems) > 0 {
+		return c, err
+	}
+	// One by one, since they may share a server or the machine's memory.
+	for i, p := range c.Providers {
+		if !o.callable(p) {
+			continue
+		}
+		if opts.Calling != nil {
+			opts.Calling(p.Name)
+		}
+		if err := o.call(ctx, &c.Providers[i]); err != nil {
+			return c, err
+		}
+	}
+	return c, nil
+}
+
+func (o *Org) checkup(ctx context.Context) (Checkup, error) {
 	trust, err := o.trust()
 	if err != nil {
 		return Checkup{}, err
@@ -102,7 +134,7 @@ func (o *Org) Checkup(ctx context.Context) (Checkup, error) {
 	return c, errors.Join(err, site.Close())
 }
 
-// Checkup is like [Org.Checkup], for every known runner with its own defaults.
+// Checkup is like [Org.Checkup], for every known runner with its own defaults. It calls no model.
 func (h *Host) Checkup(ctx context.Context) (Checkup, error) {
 	runners, _, err := h.runners(ctx)
 	if err != nil {
@@ -150,6 +182,21 @@ func publishExam(e provider.Exam) ProviderCheck {
 	}
 	for _, program := range e.Programs {
 		check.Programs = append(check.Programs, ProgramCheck(program))
+	}
+	return check
+}
+
+// checkNATS logs in as a run would, and leaves nothing on the server.
+func checkNATS(ctx context.Context, file *config.Org) *ServerCheck {
+	if !file.UsesWorkers() {
+		return nil
+	}
+	check := &ServerCheck{Name: file.Cluster.URL, Problems: []Problem{}}
+	if bus, err := cluster.Dial(ctx, file.Cluster.Server, cluster.Options{}); err != nil {
+		cause, hint, _ := strings.Cut(err.Error(), "\n  ")
+		check.Problems = publish(config.Problems{{Place: file.Cluster.Place, Cause: cause, Hint: hint}})
+	} else {
+		bus.Close()
 	}
 	return check
 }

@@ -33,9 +33,7 @@ type CallCheck struct {
 	ContextBasis string `json:"context_basis,omitempty"`
 }
 
-// Callable reports whether [Org.Call] has a model to call. It has none for a provider with
-// a problem or a script, or whose program may do anything or is only on workers.
-func (o *Org) Callable(check ProviderCheck) bool {
+func (o *Org) callable(check ProviderCheck) bool {
 	role := o.seatedOn(check.Name)
 	if role == nil || len(check.Problems) > 0 {
 		return false
@@ -44,13 +42,8 @@ func (o *Org) Callable(check ProviderCheck) bool {
 	return p.Script == "" && p.Metered() && (!p.Remote || p.Runner.Kind == hostabi.KindAPI)
 }
 
-// Call asks the model of a provider from [Org.Checkup] for one tiny tool call, in an empty
-// folder, and adds what came of it to check. That spends money or quota, outside any run
-// and its budget. It does nothing unless the provider is [Org.Callable].
-func (o *Org) Call(ctx context.Context, check *ProviderCheck) error {
-	if !o.Callable(*check) {
-		return nil
-	}
+// call adds what came of it to check.
+func (o *Org) call(ctx context.Context, check *ProviderCheck) error {
 	role, began := o.seatedOn(check.Name), time.Now()
 	trial, err := o.try(ctx, role)
 	if err = cmp.Or(err, ctx.Err()); err != nil {
@@ -93,7 +86,7 @@ func (o *Org) seatedOn(provider string) (first *config.Role) {
 func (o *Org) try(ctx context.Context, role *config.Role) (_ team.Trial, err error) {
 	dir := home.Run(filepath.Join(o.host.home, "trials", rand.Text()))
 	if err := os.MkdirAll(dir.Scratch(), 0o700); err != nil {
-		return team.Trial{}, fmt.Errorf("the state folder cannot be made: %w\n  name another in AGENTRT_HOME", err)
+		return team.Trial{}, noStateFolder(err)
 	}
 	plan, file := o.plan, *o.plan.File
 	plan.File, file.Workspace = &file, config.Workspace{Path: file.Workspace.Path, Mode: config.Empty}

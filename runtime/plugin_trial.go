@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/agentrt/agentrt/hostabi"
-	"github.com/agentrt/agentrt/runtime/internal/builtin"
 	"github.com/agentrt/agentrt/runtime/internal/conformance"
 	"github.com/agentrt/agentrt/runtime/internal/contract"
 	"github.com/agentrt/agentrt/runtime/internal/plugin"
@@ -102,7 +101,7 @@ func (h *Host) TestPlugin(ctx context.Context, test PluginTest, report func(Plug
 
 func moduleUnderTest(file string) (wasm.Source, error) {
 	if file == "" {
-		return wasm.Source{Name: "builtin", Digest: builtin.Digest(), Bytes: builtin.Module}, nil
+		return builtinModule, nil
 	}
 	binary, err := plugin.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
