@@ -2,7 +2,7 @@ export const manifest = `{"runners": [{
   "name": "chat",
   "title": "Chat Completions, in AssemblyScript",
   "kind": "api",
-  "features": ["tools", "steer", "interrupt", "resume", "usage"],
+  "features": ["tools", "steer", "interrupt", "resume", "usage", "quota"],
   "settings": ["model", "effort", "base_url", "api_key_env", "max_output", "context_window"],
   "requires": ["model", "base_url"],
   "options": [{
