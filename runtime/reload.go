@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/agentrt/agentrt/runtime/api"
 	"github.com/agentrt/agentrt/runtime/internal/config"
@@ -64,6 +65,8 @@ func movesRoles(was, edited *config.Org) bool {
 		return true
 	}
 	return slices.ContainsFunc(edited.Roles, func(r *config.Role) bool {
-		return slices.ContainsFunc(was.Roles, func(old *config.Role) bool { return old.ID == r.ID && old.Worker != r.Worker })
+		return slices.ContainsFunc(was.Roles, func(old *config.Role) bool {
+			return strings.EqualFold(old.ID, r.ID) && !strings.EqualFold(old.Worker, r.Worker)
+		})
 	})
 }

@@ -40,15 +40,16 @@ type WorkerOptions struct {
 	Notify func(WorkerEvent)
 }
 
-// A WorkerEvent is a role's arrival on a worker, or its departure.
+// A WorkerEvent is a role's arrival on a worker or its departure, or the loss or return of
+// the worker's NATS server.
 type WorkerEvent struct {
 	Time time.Time `json:"time"`
-	// Type is "role.arrived" or "role.left".
+	// Type is "role.arrived", "role.left", "server.lost" or "server.back".
 	Type string `json:"type"`
-	Host string `json:"host"`
-	Org  string `json:"org"`
-	Role string `json:"role"`
-	// Reason is why its lease was lost, if it was.
+	Host string `json:"host,omitempty"`
+	Org  string `json:"org,omitempty"`
+	Role string `json:"role,omitempty"`
+	// Reason is why a role's lease was lost, if it was, or the server.
 	Reason string `json:"reason,omitempty"`
 }
 
@@ -110,11 +111,7 @@ func (o WorkerOptions) report(e remote.Event) {
 	if o.Notify == nil {
 		return
 	}
-	kind := "role.left"
-	if e.Arrived {
-		kind = "role.arrived"
-	}
-	o.Notify(WorkerEvent{Time: time.Now(), Type: kind, Host: e.Host, Org: e.Org, Role: e.Role, Reason: e.Reason})
+	o.Notify(WorkerEvent{Time: time.Now(), Type: string(e.Type), Host: e.Host, Org: e.Org, Role: e.Role, Reason: e.Reason})
 }
 
 // Name is how hosts speak of it.

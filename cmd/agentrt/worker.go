@@ -86,11 +86,18 @@ func (o workerOptions) print(e runtime.WorkerEvent) {
 	if o.asJSON && printJSON(e) == nil {
 		return
 	}
-	did := "leaves"
-	if e.Type == "role.arrived" {
-		did = "arrives from " + e.Host
-	} else if e.Reason != "" {
-		did = "is stopped, because " + e.Reason
+	text := e.Role + " of " + e.Org
+	switch {
+	case e.Type == "server.lost":
+		text = e.Reason + "; the worker takes no roles until it is back, and keeps trying"
+	case e.Type == "server.back":
+		text = "the NATS server is back"
+	case e.Type == "role.arrived":
+		text += " arrives from " + e.Host
+	case e.Reason != "":
+		text += " is stopped, because " + e.Reason
+	default:
+		text += " leaves"
 	}
-	fmt.Fprintln(os.Stderr, e.Time.Format(time.TimeOnly), safe.Line(fmt.Sprintf("%s of %s %s", e.Role, e.Org, did)))
+	fmt.Fprintln(os.Stderr, e.Time.Format(time.TimeOnly), safe.Line(text))
 }

@@ -52,6 +52,8 @@ type Options struct {
 	Lease time.Duration
 	// Release must be the same on a host and its workers. The default is this build's.
 	Release string
+	// Outage, unless it is nil, is told why the connection has dropped, and with nil that it is back.
+	Outage func(error)
 }
 
 // A Bus is a connection to NATS, which comes back by itself after any outage.
@@ -80,6 +82,9 @@ func Dial(ctx context.Context, server Server, options Options) (*Bus, error) {
 	options.Name = cmp.Or(options.Name, machine, "unnamed")
 	options.Lease = min(cmp.Or(options.Lease, DefaultLease), linger/2)
 	options.Release = fmt.Sprintf("%s (protocol %d)", cmp.Or(options.Release, release()), protocol)
+	if options.Outage == nil {
+		options.Outage = func(error) {}
+	}
 	b := &Bus{options: options, url: server.URL}
 	b.line, b.drop = context.WithCancel(context.Background())
 	b.conn, err = nats.Connect(server.URL, append(login,
@@ -87,7 +92,7 @@ func Dial(ctx context.Context, server Server, options Options) (*Bus, error) {
 		nats.MaxReconnects(-1), nats.ReconnectWait(250*time.Millisecond), nats.IgnoreAuthErrorAbort(),
 		// Nothing is held back during an outage, to arrive when its sender has given up.
 		nats.ReconnectBufSize(-1),
-		nats.DisconnectErrHandler(func(*nats.Conn, error) { b.dropped() }),
+		nats.DisconnectErrHandler(b.dropped), nats.ReconnectHandler(func(*nats.Conn) { b.options.Outage(nil) }),
 		// The default prints. What matters of these comes back as the failure of a request.
 		nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}),
 	)...)
@@ -144,12 +149,17 @@ func token(name string) string {
 	return "X" + hex.EncodeToString(sum[:12])
 }
 
-func (b *Bus) dropped() {
+func (b *Bus) dropped(conn *nats.Conn, _ error) {
 	b.mu.Lock()
-	defer b.mu.Unlock()
 	b.drop()
 	b.line, b.drop = context.WithCancel(context.Background())
+	b.mu.Unlock()
+	if !conn.IsClosed() {
+		b.options.Outage(b.unreachable())
+	}
 }
+
+func (b *Bus) unreachable() error { return fmt.Errorf("%w at %s cannot be reached", ErrServer, b.url) }
 
 // attempt returns a context for requests, which also ends when the connection drops, since no
 // answer will come then. Without a timeout, each request has the client's own of 5 s.
@@ -187,7 +197,7 @@ func (b *Bus) trouble(err error) error {
 	case err == nil:
 		return nil
 	case !b.conn.IsConnected():
-		return fmt.Errorf("%w at %s cannot be reached", ErrServer, b.url)
+		return b.unreachable()
 	}
 	return fmt.Errorf("%w at %s: %w", ErrServer, b.url, err)
 }

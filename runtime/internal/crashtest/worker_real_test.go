@@ -134,7 +134,8 @@ git add -A; git commit -q -m Start; git tag -a -m First v1; echo set-up >.env`)
 	return s
 }
 
-// A worker has a site of its own, with no org file and no key.
+// A worker has a site of its own, with no org file and no key. It spells its label in another
+// letter case than the org does.
 type worker struct {
 	*host
 	spread *spread
@@ -144,7 +145,7 @@ type worker struct {
 func (s *spread) worker(name, path string, flags ...string) worker {
 	own := newSite(s.t, "")
 	own.key, own.path = "", path
-	h := own.start(append([]string{"worker", "--nats", s.nats.URL, "--label", "big", "--name", name, "--memory-reserve", "0B"}, flags...)...)
+	h := own.start(append([]string{"worker", "--nats", s.nats.URL, "--label", "BIG", "--name", name, "--memory-reserve", "0B"}, flags...)...)
 	s.t.Cleanup(func() { h.kill() })
 	w := worker{h, s, name}
 	w.says("takes roles")
@@ -275,7 +276,9 @@ func TestRealHostIsKilledAndNATSRestartsAndTheWorkerLosesNothing(t *testing.T) {
 
 	s.nats.Kill()
 	one.goOn()
+	one.says("the NATS server at " + s.nats.URL + " cannot be reached")
 	s.nats.Resume()
+	one.says("the NATS server is back")
 	h.says(" hands in ")
 	s.nats.Restart()
 	// The first try had never reached the host.

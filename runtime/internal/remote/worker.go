@@ -44,17 +44,28 @@ type Options struct {
 	Capacity int
 	// Orgs and Programs limit it to those, unless they are empty.
 	Orgs, Programs []string
-	// Report is told who comes and goes, from any goroutine.
+	// Report is called from any goroutine.
 	Report func(Event)
 }
 
-// An Event is a role's arrival on a worker, or its departure.
+// An Event is what a worker has to tell its operator.
 type Event struct {
+	Type EventType
+	// These are empty unless it is about a role.
 	Host, Org, Role string
-	Arrived         bool
-	// Reason is why its lease was lost, if it was.
+	// Reason is why a role's lease was lost, if it was, or the server.
 	Reason string
 }
+
+// An EventType is as users see it.
+type EventType string
+
+const (
+	roleArrived EventType = "role.arrived"
+	roleLeft    EventType = "role.left"
+	serverLost  EventType = "server.lost"
+	serverBack  EventType = "server.back"
+)
 
 // A Worker runs roles for any host that offers them. It is safe for concurrent use.
 type Worker struct {
@@ -81,7 +92,7 @@ func Start(ctx context.Context, o Options, pool *admit.Pool) (_ *Worker, err err
 		return nil, err
 	}
 	w.Name = w.folder.name
-	if w.bus, err = cluster.Dial(ctx, o.Server, cluster.Options{Name: w.Name}); err != nil {
+	if w.bus, err = cluster.Dial(ctx, o.Server, cluster.Options{Name: w.Name, Outage: w.reportOutage}); err != nil {
 		return nil, errors.Join(err, w.folder.release())
 	}
 	if w.queue, err = w.bus.Join(ctx, append(slices.Clone(o.Labels), byName(w.Name)), w.judge); err != nil {
@@ -91,6 +102,14 @@ func Start(ctx context.Context, o Options, pool *admit.Pool) (_ *Worker, err err
 	w.taking, w.stopTaking = context.WithCancel(context.Background())
 	go w.work()
 	return w, nil
+}
+
+func (w *Worker) reportOutage(err error) {
+	if err != nil {
+		w.Report(Event{Type: serverLost, Reason: err.Error()})
+	} else {
+		w.Report(Event{Type: serverBack})
+	}
 }
 
 // Done is closed once it has drained.
@@ -144,7 +163,7 @@ func (w *Worker) host(p *cluster.Placement) {
 		Worker: w, bid: b, placement: p, dir: dir, sandboxes: &sandbox.Site{State: w.Hidden, Authorities: home.Authorities(w.Home), ID: string(dir)},
 		posts: map[uint64]*post{}, processes: map[uint64]*machine.Process{}, relays: map[string]*loopback.Server{},
 	}
-	event := Event{Host: p.Peer(), Org: offer.Org, Role: b.Role, Arrived: true}
+	event := Event{Type: roleArrived, Host: p.Peer(), Org: offer.Org, Role: b.Role}
 	w.mu.Lock()
 	w.guests[g] = true
 	w.mu.Unlock()
@@ -155,7 +174,8 @@ func (w *Worker) host(p *cluster.Placement) {
 	w.mu.Lock()
 	delete(w.guests, g)
 	w.mu.Unlock()
-	if event.Arrived = false; errors.Is(p.Err(), cluster.ErrLost) {
+	event.Type = roleLeft
+	if errors.Is(p.Err(), cluster.ErrLost) {
 		event.Reason = p.Err().Error()
 	}
 	w.Report(event)
