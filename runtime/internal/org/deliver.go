@@ -18,9 +18,12 @@ func (d *decision) prompt(r *Role) {
 	if r.Toolless {
 		pick = r.Mail.Next
 	}
-	sent := &promptSent{Prompt: d.Prompts + 1, Messages: pick()}
-	d.emit(r, sent)
-	d.tell(r, hostabi.Prompt{ID: sent.Prompt, Body: d.compose(r)})
+	d.sendPrompt(r, pick())
+}
+
+func (d *decision) sendPrompt(r *Role, messages []string) {
+	d.emit(r, &promptSent{Prompt: d.Prompts + 1, Messages: messages})
+	d.tell(r, hostabi.Prompt{ID: d.Prompts, Body: d.compose(r)})
 }
 
 // steer passes urgent mail into a running turn.
@@ -29,9 +32,8 @@ func (d *decision) steer(r *Role) {
 		r.Turn.Deaf || r.Turn.Interrupted || r.Turn.Handover != "" {
 		return
 	}
-	sent := &promptSent{Prompt: d.Prompts + 1, Messages: r.Mail.Pressing(), Steer: true}
-	d.emit(r, sent)
-	d.tell(r, hostabi.Steer{ID: sent.Prompt, Body: d.compose(r)})
+	d.emit(r, &promptSent{Prompt: d.Prompts + 1, Messages: r.Mail.Pressing(), Steer: true})
+	d.tell(r, hostabi.Steer{ID: d.Prompts, Body: d.compose(r)})
 }
 
 type promptSent struct {
@@ -73,6 +75,14 @@ func (*promptDelivered) apply(_ *State, r *Role) {
 func (d *decision) dropped(r *Role, id int) {
 	if id != 0 && id == r.Mail.Prompt {
 		d.emit(r, &promptDropped{Prompt: id})
+	}
+}
+
+// takeBackPrompt is for a turn or session that has ended with a prompt still on its way. Only
+// of a conversation that the host keeps is it certain that the prompt never arrived.
+func (d *decision) takeBackPrompt(r *Role) {
+	if r.Mail.Prompt != 0 {
+		d.emit(r, &promptDropped{Prompt: r.Mail.Prompt, Uncertain: r.Memory != MemoryHost})
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -70,8 +69,8 @@ type Dispatched struct {
 
 // sendAbroad has its receipt given to the call ask, if that is not 0.
 func (d *decision) sendAbroad(r *Role, ask int, to string, m *messageSent) error {
-	if limit := d.Limits.MaxHops; limit > 0 && m.Hops > limit {
-		return errTooManyHops(limit)
+	if err := d.Limits.refuseHops(m.Hops); err != nil {
+		return err
 	}
 	out := Outgoing{Author: r.ID, Session: r.Session, Ask: ask, Parcel: Parcel{
 		Key: fmt.Sprintf("%s-%010d", d.Run, d.Seq), From: d.Name + ":" + r.ID, To: prompt.Line(to),
@@ -171,7 +170,7 @@ func (s *State) addressee(p Parcel) *Role {
 }
 
 func (d *decision) receive(p Parcel, carried bool) {
-	to, id := d.addressee(p), "m"+strconv.Itoa(d.Messages+1)
+	to, id := d.addressee(p), d.nextMessage()
 	d.emit(to, &parcelReceived{ID: id, Parcel: p, Carried: carried})
 	d.screen(to, id, p.From, p.Subject, p.Text)
 }

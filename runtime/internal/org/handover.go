@@ -1,9 +1,6 @@
 package org
 
-import (
-	"github.com/agentrt/agentrt/hostabi"
-	"github.com/agentrt/agentrt/runtime/internal/prompt"
-)
+import "github.com/agentrt/agentrt/runtime/internal/prompt"
 
 // A Handover moves a turn from a conversation that is nearly full to a fresh one.
 // The turn is interrupted between two calls, so no tool call is parted from its
@@ -70,7 +67,5 @@ func (d *decision) handOver(r *Role) {
 	}
 	d.emit(r, &conversationCrowded{Stage: HandoverWriting})
 	d.sendNote(r, &noteSent{ID: summaryNote, Text: prompt.Note("summarise", nil), Quiet: true})
-	sent := &promptSent{Prompt: d.Prompts + 1, Messages: []string{summaryNote}}
-	d.emit(r, sent)
-	d.tell(r, hostabi.Prompt{ID: sent.Prompt, Body: d.compose(r)})
+	d.sendPrompt(r, []string{summaryNote})
 }

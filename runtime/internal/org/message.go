@@ -80,16 +80,6 @@ func (in Send) decide(d *decision) error {
 	return nil
 }
 
-func checkText(name, text string, required bool) error {
-	switch {
-	case required && strings.TrimSpace(text) == "":
-		return fmt.Errorf("%s is missing or empty", name)
-	case len(text) > mail.MaxText:
-		return fmt.Errorf("%s has %d bytes and the limit is %d; write it to a file and give the path", name, len(text), mail.MaxText)
-	}
-	return nil
-}
-
 // recipient finds a role that can take work, or lists those that can, after the
 // other names that the caller accepts.
 func (s *State) recipient(id string, others ...string) (*Role, error) {
@@ -112,46 +102,23 @@ func (s *State) recipient(id string, others ...string) (*Role, error) {
 
 func (r *Role) takesWork() bool { return r.Phase != GivenUp && !r.Removed && r.Child == nil }
 
-// checkHops cuts a chain of letters that has grown too long.
-func (d *decision) checkHops(from, to *Role, hops int) error {
-	limit := d.Limits.MaxHops
-	if limit == 0 || hops <= limit {
-		return nil
-	}
-	// Telling the lead starts a new chain, so it is done once between nudges.
-	told := d.ChainCut
-	d.emit(from, &chainCut{To: to.ID, Hops: limit})
-	if !told {
-		d.note(d.lead(), "chain_cut", prompt.Facts{"From": from.ID, "To": to.ID, "Hops": limit})
-	}
-	return errTooManyHops(limit)
-}
-
-func errTooManyHops(limit int) error {
-	return fmt.Errorf("refused: this exchange has gone on for %d messages with no task done or file changed; "+
-		"do not acknowledge mail; get on with the work, or end your turn", limit)
-}
-
-type chainCut struct {
-	To   string `json:"to"`
-	Hops int    `json:"hops"`
-}
-
-func (*chainCut) apply(s *State, _ *Role) { s.ChainCut = true }
-
 // post sends a message. A nil role is the operator.
 func (d *decision) post(from, to *Role, sent *messageSent) {
-	sent.ID, sent.To = "m"+strconv.Itoa(d.Messages+1), operator
+	sent.ID = d.nextMessage()
 	if to == nil {
-		sent.ReplyTo = from.heardFromOperator()
-	} else {
-		sent.To = to.ID
-		d.touch(to)
+		sent.To, sent.ReplyTo = operator, from.heardFromOperator()
+		d.emit(from, sent)
+		return
 	}
-	if d.emit(from, sent); from != nil && to != nil {
+	sent.To = to.ID
+	d.touch(to)
+	d.emit(from, sent)
+	if from != nil {
 		d.screen(to, sent.ID, from.ID, sent.Subject, sent.Text)
 	}
 }
+
+func (s *State) nextMessage() string { return "m" + strconv.Itoa(s.Messages+1) }
 
 // messageSent has no role when it is from the operator.
 type messageSent struct {

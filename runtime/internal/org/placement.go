@@ -1,7 +1,5 @@
 package org
 
-import "slices"
-
 // Unplaced says why no machine has taken a session yet.
 type Unplaced struct {
 	Origin
@@ -42,10 +40,4 @@ type agentPlaced struct {
 
 func (e *agentPlaced) apply(_ *State, r *Role) {
 	r.Unplaced, r.Conversation.Worker, r.Conversation.Runner = "", e.Worker, r.Runner
-}
-
-// HandsInWork reports whether a call of one of the core's tools may lead to a check of
-// the caller's files, or give them to another role.
-func HandsInWork(tool string) bool {
-	return slices.Contains([]string{"org_task_done", "org_task_update", "org_complete"}, tool)
 }

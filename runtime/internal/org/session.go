@@ -97,9 +97,7 @@ func (d *decision) sessionGone(r *Role) {
 	for len(r.OpenCalls) > 0 {
 		d.chargeUnknown(r, r.OpenCalls[0], spend.Amount{})
 	}
-	if r.Mail.Prompt != 0 {
-		d.emit(r, &promptDropped{Prompt: r.Mail.Prompt, Uncertain: r.Memory != MemoryHost})
-	}
+	d.takeBackPrompt(r)
 	if r.Turn != nil && r.Turn.Interrupted {
 		d.closeTurn(r, "interrupted")
 	}

@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/org/mail"
 	"github.com/agentrt/agentrt/runtime/internal/prompt"
 	"github.com/agentrt/agentrt/runtime/internal/strict"
 )
@@ -56,6 +58,12 @@ var tools = map[string]tool{
 	"agents_cancel": immediate((*decision).agentsCancel),
 }
 
+// HandsInWork reports whether a call of one of the core's tools may lead to a check of
+// the caller's files, or give them to another role.
+func HandsInWork(tool string) bool {
+	return slices.Contains([]string{"org_task_done", "org_task_update", "org_complete"}, tool)
+}
+
 // immediate is for a tool that needs to know only who calls it.
 func immediate[Args any](run func(*decision, *Role, Args) (string, error)) tool {
 	return typed(func(d *decision, call toolCall, args Args) (string, error) { return run(d, call.role, args) })
@@ -84,6 +92,16 @@ func explainArguments(err error) error {
 		return errors.New("something follows the arguments, which must be one JSON object for each call")
 	}
 	return errors.New("the arguments are not a JSON object")
+}
+
+func checkText(name, text string, required bool) error {
+	switch {
+	case required && strings.TrimSpace(text) == "":
+		return fmt.Errorf("%s is missing or empty", name)
+	case len(text) > mail.MaxText:
+		return fmt.Errorf("%s has %d bytes and the limit is %d; write it to a file and give the path", name, len(text), mail.MaxText)
+	}
+	return nil
 }
 
 func (d *decision) callTool(r *Role, ask hostabi.AskTool) {

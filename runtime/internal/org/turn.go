@@ -42,9 +42,7 @@ func (d *decision) endTurn(r *Role, end hostabi.TurnEnded) {
 		d.emit(r, &promptDelivered{Prompt: r.Mail.Prompt})
 		d.answerFor(r, end)
 	}
-	if r.Mail.Prompt != 0 {
-		d.emit(r, &promptDropped{Prompt: r.Mail.Prompt, Uncertain: r.Memory != MemoryHost})
-	}
+	d.takeBackPrompt(r)
 	for len(r.Requests) > 0 {
 		d.emit(r, &requestClosed{ID: r.Requests[0].ID, Withdrawn: true})
 	}

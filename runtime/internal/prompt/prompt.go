@@ -47,16 +47,6 @@ func Note(name string, facts Facts) string {
 	return strings.TrimSpace(b.String())
 }
 
-// Mail is a message from another role.
-type Mail struct {
-	ID, From, Subject, Text string
-	// Stamped says that the host wrote the subject.
-	Stamped bool
-	// Foreign mail is from another org. The fence may have Flagged it, and the operator
-	// Withheld its text.
-	Foreign, Flagged, Withheld bool
-}
-
 // Task is a task as its assignee gets it.
 type Task struct {
 	ID, Title, Brief, Creator string
@@ -91,16 +81,16 @@ func (b *Builder) Goal(goal string, repeat bool) { b.add("item.goal", goal, repe
 // Task adds a task.
 func (b *Builder) Task(t Task, repeat bool) { b.add("item.task", t, repeat) }
 
-// Mail adds a message.
-func (b *Builder) Mail(m Mail, repeat bool) { b.add("item.mail", m, repeat) }
-
 // Note adds the result of [Note].
 func (b *Builder) Note(note string) { b.add("item.note", note, false) }
 
-// WithNote adds a note to a finished prompt.
-func WithNote(prompt []byte, note string) []byte {
-	b := Builder{*bytes.NewBuffer(prompt)}
-	b.Note(note)
+// WithNotes returns a copy of a finished prompt, with notes at its end.
+func WithNotes(prompt []byte, notes []string) []byte {
+	var b Builder
+	b.buf.Write(prompt)
+	for _, note := range notes {
+		b.Note(note)
+	}
 	return b.Bytes()
 }
 
@@ -108,10 +98,18 @@ func WithNote(prompt []byte, note string) []byte {
 func (b *Builder) Bytes() []byte { return b.buf.Bytes() }
 
 func (b *Builder) add(name string, item any, repeat bool) {
+	b.begin()
+	render(&b.buf, name, item)
+	b.end(repeat)
+}
+
+func (b *Builder) begin() {
 	if b.buf.Len() > 0 {
 		b.buf.WriteString("\n\n")
 	}
-	render(&b.buf, name, item)
+}
+
+func (b *Builder) end(repeat bool) {
 	if repeat {
 		render(&b.buf, "item.repeat", nil)
 	}

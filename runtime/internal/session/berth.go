@@ -103,6 +103,24 @@ func (s *Session) failToOpen(err error) {
 	s.abort()
 }
 
+// Refresh has the agent's tree brought up to date before it hears its next prompt. It
+// never blocks.
+func (s *Session) Refresh(task string) {
+	s.inbox.post(func() {
+		if s.phase != open {
+			return
+		}
+		switch note, err := s.berth.Refresh(s.ctx, task); {
+		case s.ctx.Err() != nil:
+			s.close(false)
+		case err != nil:
+			s.failToOpen(err)
+		case note != "":
+			s.notes = append(s.notes, note)
+		}
+	})
+}
+
 // save reports whether the agent's work is safe, and fails the session if it is not.
 func (s *Session) save() bool {
 	err := s.berth.Save()

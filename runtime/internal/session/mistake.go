@@ -1,10 +1,8 @@
 package session
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -24,14 +22,6 @@ const (
 // failures counts each call that has failed since one last worked. So a test that fails
 // after each of many edits is no loop, and two calls that fail in turns are one.
 type failures map[[sha256.Size]byte]int
-
-// checkObject refuses arguments that no tool could take. None at all are an empty object.
-func checkObject(args []byte) error {
-	if args = bytes.TrimSpace(args); len(args) == 0 || string(args) == "null" || args[0] == '{' && json.Valid(args) {
-		return nil
-	}
-	return errors.New(prompt.Note("not_an_object", prompt.Facts{"Given": string(args)}))
-}
 
 // review adds to a failed call's result what the model needs to do better, and has the
 // core stop one that does not.

@@ -10,6 +10,15 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/tools"
 )
 
+// passToCore is for one of the org's tools. The answer comes to [Session.toolAnswered].
+func (s *Session) passToCore(c *toolCall) {
+	if org.HandsInWork(c.name) && !s.save() {
+		return
+	}
+	c.stage = withCore
+	s.report(hostabi.AskTool{ID: c.id, Name: c.name, Body: s.spellPath(c.args)})
+}
+
 // spellPath rewrites the path argument of a call for the core as the policy spells the
 // files that are written. The core cannot follow links, and has to compare the two.
 func (s *Session) spellPath(args []byte) []byte {
@@ -42,15 +51,6 @@ func (s *Session) toolAnswered(r hostabi.ToolResult) {
 		// That is committed with the entry which the plugin makes of it.
 		s.submit(org.Answered{Origin: s.cfg.Origin, Ask: c.id})
 	}
-}
-
-func (box *toolbox) awaitsCore() bool {
-	for _, c := range box.calls {
-		if c.stage == withCore {
-			return true
-		}
-	}
-	return false
 }
 
 // confirmServed takes a CLI's progress as the sign that it has what it was sent.

@@ -72,15 +72,16 @@ type Session struct {
 	stored    stored
 	sizer     sizer
 	toolbox   toolbox
-	explained explained
 	processes map[int]*process
 	requests  map[int]context.CancelFunc
 	timers    map[int]*time.Timer
 	// asks are the plugin's asks for a call or a permission that the core has not
 	// answered.
 	asks map[int]hostabi.Action
-	// treeNote is what the agent is to hear of the last refresh of its tree.
-	treeNote string
+	// notes are what the session has to add to the next prompt.
+	notes []string
+	// explained is what the sandbox has been seen to forbid.
+	explained []string
 	// stderr is the end of what the latest process wrote there.
 	stderr         fmt.Stringer
 	refusals, logs int

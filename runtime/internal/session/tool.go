@@ -2,11 +2,9 @@ package session
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/runtime/internal/machine"
@@ -15,24 +13,6 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/sandbox"
 	"github.com/agentrt/agentrt/runtime/internal/tools"
 )
-
-// A toolbox holds the host's tools for one agent, and its calls to them.
-type toolbox struct {
-	// names has all that are offered. The core answers those that own lacks.
-	names   []string
-	schemas map[string][]byte
-	own     map[string]tools.Tool
-
-	calls map[int]*toolCall
-	// queue has the plugin's calls, of which only the first is under way: a model
-	// that asks for a write and then a command means them in that order. Calls over
-	// MCP are ordered by the CLI, and are not queued.
-	queue []*toolCall
-	// served are the core's answers that have gone out over MCP, and may not have arrived.
-	served []int
-	// ran counts the calls that the session has run itself.
-	ran int
-}
 
 type stage int
 
@@ -56,43 +36,6 @@ type toolCall struct {
 	command bool
 	run     func(context.Context) tools.Result
 	cancel  context.CancelFunc
-}
-
-func (s *Session) offerTools(opened *hostabi.Open) error {
-	s.toolbox.calls = map[int]*toolCall{}
-	opened.Tools = s.stockTools()
-	if !s.cfg.Runner.Grants.MCP {
-		return nil
-	}
-	var err error
-	opened.MCPURL, opened.MCPToken, s.stopTools, err = s.cfg.ServeTools(opened.Tools, s.serveCall)
-	if err == nil {
-		opened.MCPURL, err = s.berth.Reach(opened.MCPURL)
-	}
-	return err
-}
-
-// stockTools fills the toolbox, and returns all that is in it.
-func (s *Session) stockTools() []hostabi.Tool {
-	box := &s.toolbox
-	offered := slices.Clone(s.cfg.Open.Tools)
-	box.own, box.schemas, box.names = map[string]tools.Tool{}, map[string][]byte{}, nil
-	for _, t := range offered {
-		box.names, box.schemas[t.Name] = append(box.names, t.Name), t.Schema
-	}
-	own := s.berth.Tools()
-	if s.cfg.Tools != nil {
-		own = s.cfg.Tools(s.ctx, own, s.notice)
-	}
-	for _, t := range own {
-		if slices.Contains(box.names, t.Name) {
-			s.notice("it has two tools named " + t.Name + ", and is given only the first")
-			continue
-		}
-		box.own[t.Name], box.schemas[t.Name] = t, t.Schema
-		box.names, offered = append(box.names, t.Name), append(offered, t.Tool)
-	}
-	return offered
 }
 
 func (s *Session) askTool(a hostabi.AskTool) error {
@@ -140,34 +83,35 @@ func (s *Session) serveCall(ctx context.Context, name string, args []byte) tools
 func (s *Session) beginCall(c *toolCall) {
 	s.progress()
 	c.args = tools.Coerce(s.toolbox.schemas[c.name], s.cfg.Secrets.Bytes(c.args))
-	tool, own := s.toolbox.own[c.name]
-	offered, err := slices.Contains(s.toolbox.names, c.name), checkObject(c.args)
-	if !own && offered && err == nil {
-		if org.HandsInWork(c.name) && !s.save() {
-			return
-		}
-		c.stage = withCore
-		s.report(hostabi.AskTool{ID: c.id, Name: c.name, Body: s.spellPath(c.args)})
+	if err := s.toolbox.check(c); err != nil {
+		s.refuseCall(c, err)
+	} else if tool, own := s.toolbox.own[c.name]; own {
+		s.prepareCall(c, tool)
+	} else {
+		s.passToCore(c)
+	}
+}
+
+// prepareCall has a call to one of the session's own tools judged.
+func (s *Session) prepareCall(c *toolCall, tool tools.Tool) {
+	call, err := tool.Prepare(c.args)
+	if err != nil {
+		c.explained = true
+		s.refuseCall(c, err)
 		return
 	}
-	var call tools.Call
-	if !offered {
-		err = errors.New("there is no such tool; yours are: " + strings.Join(s.toolbox.names, ", "))
-	} else if err == nil {
-		call, err = tool.Prepare(c.args)
-		c.explained = err != nil
-	}
-	switch c.run = call.Run; {
-	case err != nil:
-		c.run = func(context.Context) tools.Result { return tools.Result{Text: err.Error(), IsError: true} }
-		s.runCall(c)
-	case len(call.Operations) == 0: // the policy has no say, but a gate has
-		c.stage = judging
+	c.stage, c.run, c.command = judging, call.Run, machine.RunsCommand(call.Operations)
+	if len(call.Operations) == 0 { // the policy has no say, but a gate has
 		s.submit(org.Judged{Origin: s.cfg.Origin, Ask: c.id, Tool: c.name, Ruling: org.Allow})
-	default:
-		c.stage, c.command = judging, machine.RunsCommand(call.Operations)
+	} else {
 		s.judge(c.id, c.name, call.Operations)
 	}
+}
+
+// refuseCall goes the way of a call that runs, so that the journal has it too.
+func (s *Session) refuseCall(c *toolCall, why error) {
+	c.run = func(context.Context) tools.Result { return tools.Result{Text: why.Error(), IsError: true} }
+	s.runCall(c)
 }
 
 // toolJudged reports whether the verdict is on one of the session's own tools.

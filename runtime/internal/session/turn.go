@@ -5,6 +5,7 @@ import (
 
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/runtime/internal/machine"
+	"github.com/agentrt/agentrt/runtime/internal/prompt"
 )
 
 // interruptGrace is how long a plugin has to end a turn before its session is
@@ -30,7 +31,9 @@ func (s *Session) hear(event hostabi.Event) {
 		if s.phase >= closing {
 			return
 		}
-		e = s.withRefusals(s.withTreeNote(e))
+		if len(s.notes) > 0 {
+			e.Body, s.notes = prompt.WithNotes(e.Body, s.notes), nil
+		}
 		event, s.turn.running, s.turn.prompted = e, true, true
 		s.meter.context += int64(len(e.Body))
 		s.stored = stored{}
