@@ -58,14 +58,6 @@ func (w *Worker) Leave() {
 	}
 }
 
-func (w *Worker) answer(call *nats.Msg) {
-	v := verdict{Worker: w.bus.options.Name}
-	if _, err := w.consider(call.Data); err != nil && !errors.Is(err, ErrNoRoom) {
-		v.Refusal = err.Error()
-	}
-	_ = call.Respond(encode(v)) // the host will ask again
-}
-
 func (w *Worker) consider(data []byte) (t ticket, err error) {
 	err = json.Unmarshal(data, &t)
 	switch own := w.bus.options.Release; {

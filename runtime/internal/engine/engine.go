@@ -105,6 +105,9 @@ func StartWith(opener Opener, st *store.Store, state *org.State, team *team.Team
 	return e, nil
 }
 
+// Run is the id of the engine's run.
+func (e *Engine) Run() string { return e.run }
+
 // Submit returns once the input's events are committed, or with its refusal. The
 // org's secrets are cut out of it first, as a session does for its own.
 func (e *Engine) Submit(ctx context.Context, in org.Input) error {

@@ -33,6 +33,3 @@ func (e *Engine) Follow(ctx context.Context, after int64) iter.Seq2[[]byte, erro
 		}
 	}
 }
-
-// Run is the id of the engine's run.
-func (e *Engine) Run() string { return e.run }

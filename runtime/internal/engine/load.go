@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"time"
 
 	"github.com/agentrt/agentrt/runtime/internal/org"
 	"github.com/agentrt/agentrt/runtime/internal/store"
@@ -51,16 +50,4 @@ func Load(ctx context.Context, st *store.Store, run string, at int64) (*org.Stat
 		}
 	}
 	return state, nil
-}
-
-// Amend commits what follows from inputs to a run that no engine has, and that
-// they leave paused or ended. If one is refused it commits nothing.
-func Amend(st *store.Store, state *org.State, inputs ...org.Input) error {
-	var t transaction
-	for _, in := range inputs {
-		if err := t.decide(state, time.Now(), in); err != nil {
-			return err
-		}
-	}
-	return t.commit(st, state.Run)
 }

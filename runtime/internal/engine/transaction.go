@@ -2,8 +2,6 @@ package engine
 
 import (
 	"encoding/json"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/agentrt/agentrt/runtime/internal/org"
@@ -57,21 +55,14 @@ func (t *transaction) commit(st *store.Store, run string) error {
 	return st.Commit(t.batch)
 }
 
-func conversationKey(role string, number int) string {
-	return fmt.Sprintf("%s/%d", strings.ToLower(role), number)
-}
-
-func readConversation(st *store.Store, run, conversation string) ([]session.Entry, error) {
-	stored, err := st.Conversation(run, conversation)
-	if err != nil {
-		return nil, err
-	}
-	entries := make([]session.Entry, len(stored))
-	for i, e := range stored {
-		if err := json.Unmarshal(e.Meta, &entries[i]); err != nil {
-			return nil, err
+// Amend commits what follows from inputs to a run that no engine has, and that
+// they leave paused or ended. If one is refused it commits nothing.
+func Amend(st *store.Store, state *org.State, inputs ...org.Input) error {
+	var t transaction
+	for _, in := range inputs {
+		if err := t.decide(state, time.Now(), in); err != nil {
+			return err
 		}
-		entries[i].Body = e.Body
 	}
-	return entries, nil
+	return t.commit(st, state.Run)
 }

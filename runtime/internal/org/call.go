@@ -70,6 +70,13 @@ func (d *decision) askCall(r *Role, ask hostabi.AskCall) {
 	d.wantCall(r, Call{Ask: ask.ID, Bytes: ask.Bytes, Input: input, MaxOutput: d.fitted(r).MaxOutput, Price: cmp.Or(r.RaisedPrice, r.Price)})
 }
 
+// Gated asks for a call that a CLI has sent to the gateway. The core answers with
+// [hostabi.Granted], or by ending the turn or the session.
+type Gated struct {
+	Origin
+	Call Call
+}
+
 func (in Gated) decide(d *decision) error {
 	if r := d.agent(in.Origin); r != nil && r.Phase != Closing {
 		d.wantCall(r, in.Call)

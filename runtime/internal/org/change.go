@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/agentrt/agentrt/hostabi"
@@ -14,60 +13,8 @@ import (
 
 var removed = Failure{Class: hostabi.FailFatal, Reason: "it was removed from the org file"}
 
-// A Change is one difference between two versions of an org file. Old or New is
-// empty where the key or role was added or removed.
-type Change struct {
-	Key string `json:"key"`
-	Old string `json:"old,omitempty"`
-	New string `json:"new,omitempty"`
-}
-
-// Changes lists how spec differs from the org as the run last adopted it.
-func (s *State) Changes(spec Spec) []Change {
-	before, after := s.spec().Keys(), spec.Keys()
-	for _, r := range s.Roles {
-		if key := "roles." + r.ID + " (replacement)"; r.Chosen != nil && r.Child == nil && !r.Removed && spec.Revision != s.Revision && spec.keep(r, r.Chosen) == nil {
-			before[key] = r.Chosen.endpoint()
-		}
-	}
-	return Compare(before, after)
-}
-
-// Compare lists the differences between two results of [Spec.Keys].
-func Compare(before, after map[string]string) []Change {
-	all := map[string]string{}
-	maps.Copy(all, before)
-	maps.Copy(all, after)
-	var changes []Change
-	for _, key := range slices.Sorted(maps.Keys(all)) {
-		if before[key] != after[key] {
-			changes = append(changes, Change{Key: key, Old: before[key], New: after[key]})
-		}
-	}
-	return changes
-}
-
-// Keys adds to what the file says what it means by saying nothing.
-func (spec Spec) Keys() map[string]string {
-	keys := map[string]string{}
-	maps.Copy(keys, spec.Written)
-	for i, r := range spec.Roles {
-		if keys["roles."+r.ID] = "a role"; i == 0 {
-			keys["roles."+r.ID] = "the lead"
-		}
-	}
-	return keys
-}
-
-func (s *State) spec() Spec {
-	spec := Spec{Name: s.Name, Revision: s.Revision, Written: s.Written, Limits: s.Limits, Providers: s.Providers}
-	for _, r := range s.Roles {
-		if !r.Removed && r.Child == nil {
-			spec.Roles = append(spec.Roles, RoleSpec{ID: r.ID, Manager: r.Manager, Seat: r.Assigned, Fallback: r.Fallback, Budget: r.Budget, Sets: r.Sets, Fence: r.Fence})
-		}
-	}
-	return spec
-}
+// Reload has a running run adopt an edited org file.
+type Reload struct{ Spec Spec }
 
 func (in Reload) decide(d *decision) error {
 	if !d.accepting() {
@@ -81,6 +28,15 @@ func (in Reload) decide(d *decision) error {
 	d.resumeProviders(false)
 	return nil
 }
+
+// Reconfigure gives a role's session the policy and limits of another revision.
+type Reconfigure struct {
+	Role, Revision string
+	Seat           Seat
+	Sizes          map[string]int64
+}
+
+func (Reconfigure) effect() {}
 
 // change adopts an edited org file.
 func (d *decision) change(spec Spec) {
@@ -157,53 +113,6 @@ func (e *orgChanged) apply(s *State, _ *Role) {
 		lead.Mail.Put(mail.Message{ID: goal, Kind: mail.Goal})
 		lead.brief()
 	}
-}
-
-// A Choice is a provider and model that a replacement has given a role, or a role its sub-agent.
-type Choice struct {
-	Role string `json:"role"`
-	Seat
-}
-
-func (c Choice) is(r *Role, seat *Seat) bool {
-	return c.Role == Root(r.ID) && c.endpoint() == seat.endpoint()
-}
-
-// Choices returns those that an edited org file must be asked about.
-func (s *State) Choices() []Choice {
-	var choices []Choice
-	for _, r := range s.Roles {
-		seats := []*Seat{r.Chosen}
-		if p := r.Replacement; p != nil {
-			if seats = append(seats, &p.Seat); p.Before != nil {
-				seats = append(seats, p.Before.Chosen)
-			}
-		}
-		for _, seat := range seats {
-			if seat != nil && !slices.ContainsFunc(choices, func(c Choice) bool { return c.is(r, seat) }) {
-				choices = append(choices, Choice{Role: Root(r.ID), Seat: *seat})
-			}
-		}
-	}
-	return choices
-}
-
-// keep returns what a chosen seat becomes under spec. That is nil if it no longer
-// fits, or if the file itself now gives the role another provider or model.
-func (spec Spec) keep(r *Role, chosen *Seat) *Seat {
-	if chosen == nil {
-		return nil
-	}
-	i := slices.IndexFunc(spec.Roles, func(rs RoleSpec) bool { return strings.EqualFold(rs.ID, Root(r.ID)) })
-	j := slices.IndexFunc(spec.Choices, func(c Choice) bool { return c.is(r, chosen) })
-	if i < 0 || j < 0 || spec.Roles[i].endpoint() != r.Assigned.endpoint() {
-		return nil
-	}
-	seat := spec.Choices[j].Seat
-	if r.Child != nil {
-		seat.Effort = chosen.Effort
-	}
-	return &seat
 }
 
 // adopt makes the state's roles those of spec. A role that spec lacks is kept,

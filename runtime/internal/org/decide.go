@@ -7,6 +7,15 @@ import (
 	"github.com/agentrt/agentrt/hostabi"
 )
 
+// An Input is something that happened to a run.
+type Input interface {
+	// decide returns an error only before it has emitted anything.
+	decide(*decision) error
+}
+
+// An Effect is something to do once a decision's events are committed.
+type Effect interface{ effect() }
+
 // Decide applies and returns the events that follow from an input, and the
 // effects that follow from them. An error is a refusal of an operator's input,
 // and has changed nothing.
@@ -60,103 +69,29 @@ func (d *decision) touchAll() {
 	}
 }
 
+// Tell passes an event to a role's session.
+type Tell struct {
+	Role  string
+	Event hostabi.Event
+}
+
+func (Tell) effect() {}
+
 func (d *decision) tell(r *Role, e hostabi.Event) {
 	d.effects = append(d.effects, Tell{Role: r.ID, Event: e})
+}
+
+// An Origin is the session that an input comes from. Inputs from any but a
+// role's current session do nothing.
+type Origin struct {
+	Role    string
+	Session int
 }
 
 // agent returns the role that an input comes from, or nil if it is stale.
 func (d *decision) agent(from Origin) *Role {
 	if r := d.Role(from.Role); r != nil && r.Session == from.Session && r.Phase.hasSession() {
 		return r
-	}
-	return nil
-}
-
-func (in Report) decide(d *decision) error {
-	r := d.agent(in.Origin)
-	if r == nil {
-		return nil
-	}
-	switch a := in.Action.(type) {
-	case hostabi.Ready:
-		d.ready(r)
-	case hostabi.Delivered:
-		d.delivered(r, a.Prompt)
-	case hostabi.Dropped:
-		d.dropped(r, a.Prompt)
-	case hostabi.TurnStarted:
-		d.startTurn(r)
-	case hostabi.TurnEnded:
-		d.endTurn(r, a)
-	case hostabi.AskCall:
-		d.askCall(r, a)
-	case hostabi.Called:
-		d.observeCall(r)
-	case hostabi.Usage:
-		d.recordUsage(r, a)
-	case hostabi.AskTool:
-		d.callTool(r, a)
-	case hostabi.Withdraw:
-		d.withdraw(r, a.Ask)
-	case hostabi.ResumeToken:
-		d.markConversation(r, a.Token)
-	case hostabi.ContextFill:
-		d.emit(r, &conversationMeasured{Used: a.Used, Size: a.Size})
-	default:
-		d.transcribe(r, a)
-	}
-	return nil
-}
-
-// Deadline is when the state next needs a [Tick]. It is zero if nothing waits
-// for a time.
-func (s *State) Deadline() time.Time {
-	if s.State != Running {
-		return time.Time{}
-	}
-	if s.Stop != nil {
-		for r := range s.live {
-			if r.Phase != Closing {
-				return s.Stop.Deadline
-			}
-		}
-		if s.checking() {
-			return s.Stop.Deadline
-		}
-		return time.Time{}
-	}
-	first := s.Shift.deadline()
-	if len(s.Deferred) > 0 {
-		first = earliest(first, s.Tasks.Get(s.Deferred[0]).Until)
-	}
-	for r := range s.timed {
-		first = earliest(first, r.deadline())
-	}
-	for _, out := range s.Outbox {
-		first = earliest(first, out.ReceiptBy)
-	}
-	for _, pause := range s.Books.Pauses {
-		first = earliest(first, pause.Until)
-	}
-	return first
-}
-
-func (Tick) decide(d *decision) error {
-	if !d.accepting() {
-		return nil
-	}
-	d.resumeProviders(false)
-	d.deferParcels(func(out Outgoing) bool { return !out.ReceiptBy.After(d.now) })
-	for _, r := range d.timed.sorted() {
-		switch d.touch(r); {
-		case !r.parkTime().IsZero() && !r.parkTime().After(d.now):
-			d.closeSession(r, false)
-		case r.Until.IsZero(), r.Until.After(d.now):
-		case r.Phase == Backoff:
-			d.emit(r, &agentDue{})
-		default:
-			d.emit(r, &agentSlow{})
-		}
 	}
 	return nil
 }

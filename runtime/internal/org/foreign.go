@@ -1,19 +1,14 @@
 package org
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/agentrt/agentrt/runtime/internal/org/mail"
 	"github.com/agentrt/agentrt/runtime/internal/prompt"
 )
-
-// foreignPatience is how long a role counts as waiting for another org's answer.
-const foreignPatience = 30 * time.Minute
 
 // A Parcel is mail between orgs. From and To are each "org:role".
 type Parcel struct {
@@ -43,13 +38,6 @@ type Outgoing struct {
 	Session   int       `json:"session,omitempty"`
 	Ask       int       `json:"ask,omitempty"`
 	ReceiptBy time.Time `json:"receipt_by,omitzero"`
-}
-
-// A Correspondent is another org with which a role has an exchange open. Until is set if
-// the role waits for an answer, and otherwise it owes one.
-type Correspondent struct {
-	Org   string    `json:"org"`
-	Until time.Time `json:"until,omitzero"`
 }
 
 // Dispatch has a parcel left with its org, after all that were asked for before it. It is
@@ -133,102 +121,6 @@ func (in Dispatched) decide(d *decision) error {
 	return nil
 }
 
-// Receive takes in another org's parcel. It does nothing if that was the last one taken.
-// After an error the parcel should be kept, and tried again.
-type Receive struct{ Parcel }
-
-func (in Receive) decide(d *decision) error {
-	switch to := d.addressee(in.Parcel); {
-	case in.Key == d.Books.LastParcel:
-	case !d.accepting():
-		return errors.New("the run is stopping")
-	case !to.Mail.HasRoom(len(in.Text)):
-		return fmt.Errorf("the mailbox of %s is full", to.ID)
-	default:
-		d.receive(in.Parcel, false)
-	}
-	return nil
-}
-
-// Uncollected says why mail that waits for the org cannot be taken in.
-type Uncollected struct{ Reason string }
-
-func (in Uncollected) decide(d *decision) error {
-	if d.State.State == Running {
-		d.emit(nil, &parcelStuck{Reason: in.Reason})
-	}
-	return nil
-}
-
-// addressee is the lead if the role has gone since the parcel was accepted.
-func (s *State) addressee(p Parcel) *Role {
-	_, id := Address(p.To)
-	if r := s.Role(id); r != nil && r.takesWork() {
-		return r
-	}
-	return s.lead()
-}
-
-func (d *decision) receive(p Parcel, carried bool) {
-	to, id := d.addressee(p), d.nextMessage()
-	d.emit(to, &parcelReceived{ID: id, Parcel: p, Carried: carried})
-	d.screen(to, id, p.From, p.Subject, p.Text)
-}
-
-// receiveAll leaves out what a fork has in its mailboxes already.
-func (d *decision) receiveAll(carried []Parcel) {
-	held := d.unreadParcels()
-	for _, p := range carried {
-		if !slices.Contains(held, p) {
-			d.receive(p, true)
-		}
-	}
-}
-
-// unreadParcels returns other orgs' mail that no conversation has yet.
-func (s *State) unreadParcels() []Parcel {
-	var unread []Parcel
-	for _, r := range s.Roles {
-		for _, m := range r.Mail.Waiting {
-			if m.Kind == mail.Foreign && !m.Withheld {
-				unread = append(unread, Parcel{From: m.From, To: s.Name + ":" + r.ID, Subject: m.Subject, Text: m.Text, Quiet: m.Quiet, Hops: m.Hops})
-			}
-		}
-	}
-	return unread
-}
-
-// busyWithPost returns a role other than the lead that has yet to deal with another org's
-// mail, or nil. That mail may be all that the run was started for.
-func (s *State) busyWithPost() *Role {
-	pressing := func(m mail.Message) bool { return m.Kind == mail.Foreign && !m.Quiet }
-	return find(s.Roles[1:], func(r *Role) bool {
-		return r.takesWork() && (slices.ContainsFunc(r.Mail.Waiting, pressing) || slices.ContainsFunc(r.Mail.Sent, pressing) ||
-			r.Turn != nil && slices.ContainsFunc(r.Turn.Heard, pressing))
-	})
-}
-
-func (r *Role) correspondent(org string) *Correspondent {
-	return find(r.Correspondents, func(c *Correspondent) bool { return strings.EqualFold(c.Org, org) })
-}
-
-func (r *Role) awaitsOrg() bool {
-	return slices.ContainsFunc(r.Correspondents, func(c *Correspondent) bool { return !c.Until.IsZero() })
-}
-
-func (r *Role) closeExchange(org string) {
-	r.Correspondents = slices.DeleteFunc(r.Correspondents, func(c *Correspondent) bool { return strings.EqualFold(c.Org, org) })
-}
-
-func (d *decision) tendExchanges(r *Role) {
-	for _, c := range slices.Clone(r.Correspondents) {
-		if !c.Until.IsZero() && !d.now.Before(c.Until) {
-			d.emit(r, &parcelUnanswered{Org: c.Org})
-			d.sendNote(r, &noteSent{Text: prompt.Note("org_silent", prompt.Facts{"Org": c.Org}), Quiet: true})
-		}
-	}
-}
-
 type parcelQueued struct{ Outgoing }
 
 func (e *parcelQueued) apply(s *State, _ *Role) { s.Outbox = append(s.Outbox, e.Outgoing) }
@@ -261,41 +153,3 @@ func (e *parcelDispatched) apply(s *State, r *Role) {
 		r.Correspondents = append(r.Correspondents, &Correspondent{Org: name, Until: e.Until})
 	}
 }
-
-type parcelReceived struct {
-	ID string `json:"id"`
-	Parcel
-	// Carried says that the org's last run ended before it was read.
-	Carried bool `json:"carried,omitempty"`
-}
-
-func (e *parcelReceived) apply(s *State, r *Role) {
-	s.Messages++
-	s.Nudges, s.Books.LastParcel = 0, cmp.Or(e.Key, s.Books.LastParcel)
-	r.Mail.Put(mail.Message{
-		ID: e.ID, Kind: mail.Foreign, From: e.From, Subject: e.Subject, Text: e.Text, Urgent: e.Urgent, Quiet: e.Quiet, Hops: e.Hops,
-	})
-	// A lead without tools ends the run by answering the goal, so that comes last.
-	if r.Toolless {
-		r.Mail.Postpone(string(mail.Goal))
-	}
-	name, _ := Address(e.From)
-	switch c := r.correspondent(name); {
-	case c == nil && !e.Quiet:
-		r.Correspondents = append(r.Correspondents, &Correspondent{Org: name})
-	case c != nil && !c.Until.IsZero():
-		r.closeExchange(name)
-	}
-}
-
-type parcelUnanswered struct {
-	Org string `json:"org"`
-}
-
-func (e *parcelUnanswered) apply(_ *State, r *Role) { r.closeExchange(e.Org) }
-
-type parcelStuck struct {
-	Reason string `json:"reason"`
-}
-
-func (*parcelStuck) apply(*State, *Role) {}

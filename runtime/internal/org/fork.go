@@ -2,6 +2,15 @@ package org
 
 import "fmt"
 
+// Fork makes the state that of a new run, which is paused. Its events follow a
+// copy of the journal so far.
+type Fork struct {
+	Run, Workspace string
+	Checkout       Checkout
+	// Books are those of the org's last run, which a fork does not rewind.
+	Books Books
+}
+
 func (in Fork) decide(d *decision) error {
 	from, at := d.Run, d.Seq
 	d.Run = in.Run

@@ -16,6 +16,13 @@ const (
 // maxSummaryCalls allows for a model that tries a tool before it writes.
 const maxSummaryCalls = 2
 
+// Trimmed says that the first Entries of a conversation are now sent in their
+// short form.
+type Trimmed struct {
+	Origin
+	Entries int
+}
+
 func (in Trimmed) decide(d *decision) error {
 	if r := d.agent(in.Origin); r != nil {
 		d.emit(r, &conversationTrimmed{Entries: in.Entries})
@@ -31,6 +38,10 @@ type conversationTrimmed struct {
 func (e *conversationTrimmed) apply(_ *State, r *Role) {
 	r.Conversation.Trimmed, r.Conversation.Used = e.Entries, 0
 }
+
+// Crowded says that a conversation is nearly full even so. It comes just before
+// an ask for a model call.
+type Crowded struct{ Origin }
 
 func (in Crowded) decide(d *decision) error {
 	if r := d.agent(in.Origin); r != nil && r.Phase == Working && r.Turn.Handover == "" && !r.Turn.Interrupted {

@@ -2,6 +2,10 @@ package org
 
 import "errors"
 
+// Hold keeps new turns from beginning while On, and lets running ones go on.
+// Without On it also ends the pauses of providers.
+type Hold struct{ On bool }
+
 func (in Hold) decide(d *decision) error {
 	switch {
 	case !d.accepting():

@@ -1,13 +1,15 @@
 package org
 
-import (
-	"time"
-
-	"github.com/agentrt/agentrt/runtime/internal/prompt"
-)
+import "github.com/agentrt/agentrt/runtime/internal/prompt"
 
 // The admitter decides who may have memory, since it serves every run of the
 // process. A session waits for it, and the core learns of that from these inputs.
+
+// Hungry says why a session waits for memory, or with no Reason that it has it.
+type Hungry struct {
+	Origin
+	Reason string
+}
 
 func (in Hungry) decide(d *decision) error {
 	r := d.agent(in.Origin)
@@ -21,24 +23,13 @@ func (in Hungry) decide(d *decision) error {
 	return nil
 }
 
-// slotFor reports whether r may work now. One that the operator waits for borrows the
-// slot of an agent that waits for memory, which may be the very memory that r holds.
-func (s *State) slotFor(r *Role) bool {
-	taken := s.slots
-	if !r.Summoned.IsZero() {
-		for hungry := range s.hungry {
-			if hungry.holdsSlot() {
-				taken--
-			}
-		}
-	}
-	return taken < s.maxConcurrent() && !s.providerFull(r)
-}
-
 // agentAdmitted ends a wait for memory.
 type agentAdmitted struct{}
 
 func (*agentAdmitted) apply(_ *State, r *Role) { r.Hunger = "" }
+
+// Evict asks for an idle agent to be parked, because its memory is needed.
+type Evict struct{ Origin }
 
 func (in Evict) decide(d *decision) error {
 	if r := d.agent(in.Origin); r != nil && r.Phase == Idle && r.Summoned.IsZero() {
@@ -55,23 +46,8 @@ func (d *decision) explainOvergrowth(r *Role, reason string) {
 	}
 }
 
-// parkTime is when an idle agent gives up its process, or zero.
-func (r *Role) parkTime() time.Time {
-	if r.Phase != Idle {
-		return time.Time{}
-	}
-	return r.ParkAt
-}
-
-// rest notes that an agent has become idle.
-func (s *State) rest(r *Role) {
-	if r.Memory == MemoryHost {
-		r.Resident = 0 // it has processes only while a command runs
-	}
-	if r.Phase, r.ParkAt = Idle, (time.Time{}); s.Limits.ParkAfter > 0 {
-		r.ParkAt = s.Updated.Add(s.Limits.ParkAfter)
-	}
-}
+// Pressure says that the machine is short of memory, or is no longer.
+type Pressure struct{ On bool }
 
 func (in Pressure) decide(d *decision) error {
 	if d.State.State == Running && in.On != d.Pressure {
@@ -86,12 +62,14 @@ type memoryPressure struct {
 
 func (e *memoryPressure) apply(s *State, _ *Role) { s.Pressure = e.On }
 
-// maxConcurrent is halved while memory is short.
-func (s *State) maxConcurrent() int {
-	if s.Pressure {
-		return max(1, s.Limits.MaxConcurrent/2)
-	}
-	return s.Limits.MaxConcurrent
+// Sized says how much memory one of a session's process trees took at most.
+type Sized struct {
+	Origin
+	// Key names trees that are alike.
+	Key   string
+	Bytes int64
+	// Growing says that it ended before it was seen to level off, so it may have taken more.
+	Growing bool
 }
 
 func (in Sized) decide(d *decision) error {

@@ -65,6 +65,9 @@ func (d *decision) send(call toolCall, args sendArgs) (string, error) {
 	return fmt.Sprintf("Sent %s to %s.", sent.ID, to.ID), nil
 }
 
+// Send is mail from the operator. It steers a running turn.
+type Send struct{ To, Text string }
+
 func (in Send) decide(d *decision) error {
 	if d.Outcome != nil || d.Stop != nil && d.Stop.State.Ended() {
 		return fmt.Errorf("run %s is over, so nobody would read that\n  start a new one with: agentrt run --task TEXT", d.Run)

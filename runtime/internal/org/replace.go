@@ -78,6 +78,15 @@ func (d *decision) respawnRole(call toolCall, args respawnArgs) (string, error) 
 	return "", errAnsweredLater
 }
 
+// Vet asks whether a role can be given a provider and model. The answer is Order,
+// with its Seat or Unfit filled in.
+type Vet struct {
+	Provider, Model string
+	Order           Respawn
+}
+
+func (Vet) effect() {}
+
 // Vetting returns the check that an order must pass before it is an input. Without
 // a provider the role keeps its own.
 func (s *State) Vetting(order Respawn, provider, model string) (Vet, error) {
@@ -111,6 +120,19 @@ func (s *State) replaceable(order Respawn) (*Role, error) {
 		return nil, fmt.Errorf("%s has been replaced %d times, which is the org's limit; give its work to another role", r.ID, r.Respawns)
 	}
 	return r, checkText("briefing", order.Briefing, false)
+}
+
+// Respawn replaces a role's agent. It is the answer to a [Vet].
+type Respawn struct {
+	Role, Reason, Briefing string
+	// By ordered it in the tool call Ask. They are zero for the operator.
+	By  Origin
+	Ask int
+	// Seat is for the new agent, unless Unfit says why that Revision of the org file
+	// has none.
+	Revision string
+	Seat     Seat
+	Unfit    error
 }
 
 func (in Respawn) decide(d *decision) error {

@@ -113,6 +113,17 @@ func (e *UnknownRequestError) Error() string {
 	return fmt.Sprintf("no request %q waits for a decision\n  these do: %s", e.ID, prompt.List(e.Waiting, maxListed))
 }
 
+// Rule is a person's answer to a [Request].
+type Rule struct {
+	Request string
+	// Always widens an approval to the rest of the run.
+	Approve, Always bool
+	// Reason is passed on to the agent, and so is the Answer to a question.
+	Reason, Answer string
+	// unattended marks the denial that stands in for a person's.
+	unattended bool
+}
+
 func (in Rule) decide(d *decision) error {
 	if err := errors.Join(checkText("the answer", in.Answer, false), checkText("the reason", in.Reason, false)); err != nil {
 		return err

@@ -17,6 +17,10 @@ const (
 	staleAfter = time.Hour
 )
 
+// Recover pauses a run that was running when its process ended. It does nothing
+// to any other, and comes first whenever a stored run is loaded.
+type Recover struct{}
+
 func (Recover) decide(d *decision) error {
 	if d.State.State != Running {
 		return nil
@@ -40,6 +44,12 @@ func (d *decision) abandonSessions() {
 		d.sessionGone(r)
 		d.emit(r, &agentParked{})
 	}
+}
+
+// Resume continues a paused run under the org file as it is now.
+type Resume struct {
+	Spec  Spec
+	Shift Shift
 }
 
 func (in Resume) decide(d *decision) error {

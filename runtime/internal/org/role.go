@@ -139,43 +139,12 @@ type Role struct {
 	queuedFor *demand // as which the index counts it, while it is Queued
 }
 
-// A Turn is an agent's work from a prompt until it stops.
-type Turn struct {
-	Calls int `json:"calls,omitempty"`
-	// StruckAt is what Calls was when the agent last crashed.
-	StruckAt int `json:"struck_at,omitempty"`
-	// Heard is what was delivered in this turn.
-	Heard []mail.Message `json:"heard,omitempty"`
-	// Deaf says that it has dropped a steer, and gets no more.
-	Deaf bool `json:"deaf,omitempty"`
-	// Interrupted says that the host has told it to end, and Yielded that the reason was
-	// the lack of a slot.
-	Interrupted bool `json:"interrupted,omitempty"`
-	Yielded     bool `json:"yielded,omitempty"`
-
-	Handover     Handover `json:"handover,omitempty"`
-	SummaryCalls int      `json:"summary_calls,omitempty"`
-	Summary      string   `json:"summary,omitempty"`
-}
-
 // newRole has an id that keeps its spelling for the whole run.
 func newRole(id string) *Role {
 	return &Role{ID: id, Phase: Parked, Generation: 1, Conversations: 1, Conversation: Conversation{Number: 1}}
 }
 
 func (r *Role) has(set string) bool { return slices.Contains(r.Sets, set) }
-
-// summon notes that the operator waits for r, which moves it up the queue.
-func (s *State) summon(r *Role) {
-	if !r.Summoned.IsZero() {
-		return
-	}
-	if r.Summoned = s.Updated; r.Queued {
-		s.dequeue(r)
-		s.enqueue(r)
-		s.recount(r)
-	}
-}
 
 func (r *Role) nextSeat() Seat {
 	switch {
@@ -205,45 +174,6 @@ func (r *Role) reseat() {
 	if r.Toolless && !was.Toolless {
 		r.startOver()
 	}
-}
-
-// deadline is the first time that the role waits for, or zero.
-func (r *Role) deadline() time.Time {
-	first := earliest(r.Until, r.parkTime())
-	for _, w := range r.Waits {
-		first = earliest(first, w.Until)
-	}
-	for _, q := range r.Questions {
-		first = earliest(first, q.Until)
-	}
-	for _, c := range r.Correspondents {
-		first = earliest(first, c.Until)
-	}
-	if r.Child != nil {
-		first = earliest(first, r.Child.Deadline)
-	}
-	if p := r.Replacement; p != nil {
-		if p.Ask != 0 {
-			first = earliest(first, p.ReceiptBy)
-		}
-		if p.Stage == Draining && r.Phase == Working {
-			first = earliest(first, p.CutAt)
-		}
-	}
-	return first
-}
-
-// earliest takes the zero time for never.
-func earliest(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
-}
-
-// holdsSlot is false for an agent that waits for a person, a peer, a child or a check.
-func (r *Role) holdsSlot() bool {
-	return r.Phase == Starting && !r.replacing() || r.Phase == Working && r.blockers() == 0 && !r.Turn.Yielded
 }
 
 // hasWork reports whether a prompt would give the agent something to do.

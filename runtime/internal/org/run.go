@@ -24,6 +24,19 @@ type Stop struct {
 	Cut []string `json:"cut,omitempty"`
 }
 
+// Start is a run's first input.
+type Start struct {
+	Run, Goal, Workspace string
+	Checkout             Checkout
+	Spec                 Spec
+	Shift                Shift
+	// Books are those of the org's last run.
+	Books Books
+	// Earlier is set for a follow-up. If the lead goes on with a conversation that the
+	// host keeps, its entries must be committed with the run's first events.
+	Earlier *Earlier
+}
+
 func (in Start) decide(d *decision) error {
 	if d.Seq > 0 {
 		return errors.New("the run has already started")
@@ -61,6 +74,14 @@ func (e *runStarted) apply(s *State, _ *Role) {
 	s.lead().Mail.Put(mail.Message{ID: string(mail.Goal), Kind: mail.Goal})
 }
 
+// Pause lets running turns finish, for as long as the drain limit, and then
+// pauses the run. With Now it cuts them off.
+type Pause struct {
+	Reason, Hint string
+	Cause        Cause
+	Now          bool
+}
+
 func (in Pause) decide(d *decision) error {
 	if d.State.State != Running {
 		return nil
@@ -77,6 +98,13 @@ func (in Pause) decide(d *decision) error {
 		}
 	}
 	return nil
+}
+
+// Abandon ends a paused run as failed, unless it has an outcome already.
+type Abandon struct {
+	Reason string
+	// Left is for worktree mode.
+	Left WrappedUp
 }
 
 func (in Abandon) decide(d *decision) error {

@@ -128,6 +128,18 @@ func (e *agentWaiting) apply(s *State, r *Role) {
 	}
 }
 
+// summon notes that the operator waits for r, which moves it up the queue.
+func (s *State) summon(r *Role) {
+	if !r.Summoned.IsZero() {
+		return
+	}
+	if r.Summoned = s.Updated; r.Queued {
+		s.dequeue(r)
+		s.enqueue(r)
+		s.recount(r)
+	}
+}
+
 // Those whom the operator waits for go first, and otherwise the oldest.
 func (s *State) enqueue(r *Role) {
 	place := len(s.Queue)

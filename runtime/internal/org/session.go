@@ -3,8 +3,28 @@ package org
 import (
 	"time"
 
+	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/runtime/internal/org/spend"
 )
+
+// OpenSession starts a session for a role that has none.
+type OpenSession struct {
+	Origin
+	// Revision is that of the org file to use.
+	Revision     string
+	Seat         Seat
+	Conversation Conversation
+	// Sizes are the bytes that process trees have been seen to take. They are
+	// the state's own, so read them before the next input.
+	Sizes map[string]int64
+	// Summoned says that the operator waits for it, and Reached that its provider
+	// has answered since the run last resumed.
+	Summoned, Reached bool
+	// Fitted says that Seat has the context which an earlier session found its model to have.
+	Fitted bool
+}
+
+func (OpenSession) effect() {}
 
 func (d *decision) openSession(r *Role) {
 	d.resetIfLost(r)
@@ -56,6 +76,33 @@ func (*agentReady) apply(s *State, r *Role) {
 	r.Until, r.Hunger = time.Time{}, ""
 }
 
+// rest notes that an agent has become idle.
+func (s *State) rest(r *Role) {
+	if r.Memory == MemoryHost {
+		r.Resident = 0 // it has processes only while a command runs
+	}
+	if r.Phase, r.ParkAt = Idle, (time.Time{}); s.Limits.ParkAfter > 0 {
+		r.ParkAt = s.Updated.Add(s.Limits.ParkAfter)
+	}
+}
+
+// parkTime is when an idle agent gives up its process, or zero.
+func (r *Role) parkTime() time.Time {
+	if r.Phase != Idle {
+		return time.Time{}
+	}
+	return r.ParkAt
+}
+
+// CloseSession ends a role's session, which answers with [Ended]. With Now its
+// processes get no time to exit in good order.
+type CloseSession struct {
+	Role string
+	Now  bool
+}
+
+func (CloseSession) effect() {}
+
 func (d *decision) closeSession(r *Role, now bool) {
 	if r.Phase != Closing {
 		d.emit(r, &agentClosing{})
@@ -72,6 +119,20 @@ func (*agentClosing) apply(s *State, r *Role) {
 	s.dropCalls(r, 0)
 	r.Phase, r.Until, r.Hunger, r.Preparing, r.Unplaced = Closing, time.Time{}, "", "", ""
 	r.mailAnswers(false)
+}
+
+// ForgetSession follows a session's [Ended]. No later effect is for that session.
+type ForgetSession struct{ Role string }
+
+func (ForgetSession) effect() {}
+
+// Ended is a session's last input. It says that its processes are gone.
+type Ended struct {
+	Origin
+	// Fail is nil if the session ended because it was told to.
+	Fail *hostabi.Fail
+	// Overgrown says that it failed by taking too much memory.
+	Overgrown bool
 }
 
 func (in Ended) decide(d *decision) error {

@@ -5,6 +5,33 @@ import "slices"
 // A provider may have fewer slots than the org. A role that waits for one of those keeps
 // its place in the queue, and holds up no role on another provider.
 
+// holdsSlot is false for an agent that waits for a person, a peer, a child or a check.
+func (r *Role) holdsSlot() bool {
+	return r.Phase == Starting && !r.replacing() || r.Phase == Working && r.blockers() == 0 && !r.Turn.Yielded
+}
+
+// slotFor reports whether r may work now. One that the operator waits for borrows the
+// slot of an agent that waits for memory, which may be the very memory that r holds.
+func (s *State) slotFor(r *Role) bool {
+	taken := s.slots
+	if !r.Summoned.IsZero() {
+		for hungry := range s.hungry {
+			if hungry.holdsSlot() {
+				taken--
+			}
+		}
+	}
+	return taken < s.maxConcurrent() && !s.providerFull(r)
+}
+
+// maxConcurrent is halved while memory is short.
+func (s *State) maxConcurrent() int {
+	if s.Pressure {
+		return max(1, s.Limits.MaxConcurrent/2)
+	}
+	return s.Limits.MaxConcurrent
+}
+
 // A demand is all about a role that decides whether its provider has room for it.
 type demand struct {
 	provider      string
@@ -43,19 +70,6 @@ func (s *State) nextInQueue() *Role {
 		return nil
 	}
 	return s.Role(s.Queue[slices.IndexFunc(s.Queue, func(id string) bool { return slices.Contains(met, s.Role(id).demand()) })])
-}
-
-// recountDemand keeps the index's count of what the queue waits for.
-func (s *State) recountDemand(r *Role) {
-	if was := r.queuedFor; was != nil {
-		if s.demands[*was]--; s.demands[*was] == 0 {
-			delete(s.demands, *was)
-		}
-	}
-	if r.queuedFor = nil; r.Queued {
-		r.queuedFor = new(r.demand())
-		s.demands[*r.queuedFor]++
-	}
 }
 
 func (d *decision) awaitSlot(r *Role) {

@@ -10,9 +10,6 @@
 package org
 
 import (
-	"cmp"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
@@ -122,61 +119,6 @@ type State struct {
 	index
 }
 
-// index is what can be worked out from the roles, kept up to date so that no
-// decision has to look at them all.
-type index struct {
-	byID map[string]*Role
-	// slots counts the roles that hold one.
-	slots int
-	// demands counts the roles in the Queue, so that one which cannot move is not searched.
-	demands map[demand]int
-	// The roles that have a session, that will act without being given more work,
-	// that wait for a time, that have asked a person, and that wait for memory.
-	live, active, timed, asking, hungry roleSet
-}
-
-type roleSet map[*Role]struct{}
-
-func (set roleSet) keep(r *Role, member bool) {
-	if member {
-		set[r] = struct{}{}
-	} else {
-		delete(set, r)
-	}
-}
-
-func (set roleSet) sorted() []*Role {
-	return slices.SortedFunc(maps.Keys(set), func(a, b *Role) int { return cmp.Compare(a.rank, b.rank) })
-}
-
-func (s *State) reindex() {
-	s.index = index{
-		byID: map[string]*Role{}, demands: map[demand]int{},
-		live: roleSet{}, active: roleSet{}, timed: roleSet{}, asking: roleSet{}, hungry: roleSet{},
-	}
-	for i, r := range s.Roles {
-		r.rank, r.counted, r.queuedFor = i, false, nil
-		s.byID[strings.ToLower(r.ID)] = r
-		s.recount(r)
-	}
-}
-
-func (s *State) recount(r *Role) {
-	if holds := r.holdsSlot(); holds != r.counted {
-		if r.counted = holds; holds {
-			s.slots++
-		} else {
-			s.slots--
-		}
-	}
-	s.recountDemand(r)
-	s.live.keep(r, r.Phase.hasSession())
-	s.active.keep(r, r.Phase != Parked && r.Phase != Idle && r.Phase != GivenUp || r.replacing() || len(r.Batches) > 0 || r.awaitsOrg())
-	s.timed.keep(r, !r.deadline().IsZero())
-	s.asking.keep(r, len(r.Requests)+len(r.Queries) > 0)
-	s.hungry.keep(r, r.Hunger != "")
-}
-
 // Role returns nil if there is no such role. Letter case does not matter.
 func (s *State) Role(id string) *Role { return s.byID[strings.ToLower(id)] }
 
@@ -201,33 +143,4 @@ func (s *State) manages(a, b *Role) bool {
 // against going round in circles.
 func (s *State) moved(r *Role) {
 	s.Nudges, s.ChainCut, r.Strikes, r.Hops = 0, false, 0, 0
-}
-
-// without removes id from a queue, at no cost when it is first.
-func without(queue []string, id string) []string {
-	switch i := slices.Index(queue, id); i {
-	case -1:
-		return queue
-	case 0:
-		return queue[1:]
-	default:
-		return slices.Delete(queue, i, i+1)
-	}
-}
-
-// find returns the first item that matches, or nil.
-func find[T any](items []*T, match func(*T) bool) *T {
-	if i := slices.IndexFunc(items, match); i >= 0 {
-		return items[i]
-	}
-	return nil
-}
-
-func count[T any](items []T, match func(T) bool) (n int) {
-	for _, item := range items {
-		if match(item) {
-			n++
-		}
-	}
-	return n
 }

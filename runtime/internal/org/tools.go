@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/runtime/internal/org/mail"
@@ -104,6 +105,20 @@ func checkText(name, text string, required bool) error {
 	return nil
 }
 
+// parseLength reads a duration. A bare number is seconds.
+func parseLength(text string) (time.Duration, error) {
+	text = strings.ReplaceAll(text, " ", "")
+	if d, err := time.ParseDuration(text); err == nil {
+		return d, nil
+	}
+	if days, ok := strings.CutSuffix(text, "d"); ok {
+		if d, err := time.ParseDuration(days + "h"); err == nil && d < longestBlock {
+			return 24 * d, nil
+		}
+	}
+	return time.ParseDuration(text + "s")
+}
+
 func (d *decision) callTool(r *Role, ask hostabi.AskTool) {
 	call := toolCall{role: r, ask: ask.ID, name: ask.Name}
 	text, err := "", d.mayCall(call)
@@ -153,7 +168,3 @@ type toolRefused struct {
 }
 
 func (*toolRefused) apply(s *State, r *Role) { s.answered(r) }
-
-func (d *decision) listTasks(*Role, struct{}) (string, error) {
-	return prompt.Note("tasks", prompt.Facts{"Tasks": taskLines(d.Tasks.Tasks)}), nil
-}

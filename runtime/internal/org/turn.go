@@ -11,6 +11,25 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/prompt"
 )
 
+// A Turn is an agent's work from a prompt until it stops.
+type Turn struct {
+	Calls int `json:"calls,omitempty"`
+	// StruckAt is what Calls was when the agent last crashed.
+	StruckAt int `json:"struck_at,omitempty"`
+	// Heard is what was delivered in this turn.
+	Heard []mail.Message `json:"heard,omitempty"`
+	// Deaf says that it has dropped a steer, and gets no more.
+	Deaf bool `json:"deaf,omitempty"`
+	// Interrupted says that the host has told it to end, and Yielded that the reason was
+	// the lack of a slot.
+	Interrupted bool `json:"interrupted,omitempty"`
+	Yielded     bool `json:"yielded,omitempty"`
+
+	Handover     Handover `json:"handover,omitempty"`
+	SummaryCalls int      `json:"summary_calls,omitempty"`
+	Summary      string   `json:"summary,omitempty"`
+}
+
 func (s *State) beginTurn(r *Role) {
 	s.dequeue(r)
 	if r.Phase = Working; r.Turn == nil {

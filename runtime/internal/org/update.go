@@ -183,20 +183,6 @@ func (d *decision) blockTask(by *Role, t *task.Task, args updateArgs) (string, e
 	return updated(t), nil
 }
 
-// parseLength reads a duration. A bare number is seconds.
-func parseLength(text string) (time.Duration, error) {
-	text = strings.ReplaceAll(text, " ", "")
-	if d, err := time.ParseDuration(text); err == nil {
-		return d, nil
-	}
-	if days, ok := strings.CutSuffix(text, "d"); ok {
-		if d, err := time.ParseDuration(days + "h"); err == nil && d < longestBlock {
-			return 24 * d, nil
-		}
-	}
-	return time.ParseDuration(text + "s")
-}
-
 // wakeTasks makes ready the tasks whose time has come.
 func (d *decision) wakeTasks() {
 	for len(d.Deferred) > 0 && !d.now.Before(d.Tasks.Get(d.Deferred[0]).Until) {

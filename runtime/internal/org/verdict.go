@@ -10,6 +10,31 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/prompt"
 )
 
+// Judged carries the policy's view of a tool call. The core answers Ask with a
+// [hostabi.Verdict], after asking a person if need be.
+type Judged struct {
+	Origin
+	Ask        int
+	Tool       string
+	Operations []hostabi.Operation
+	// Digest identifies the call with its arguments.
+	Digest       string
+	Ruling       Ruling
+	Rule, Reason string
+	// Writes are the workspace's files that it would change, and Kinds as in a [Request].
+	Writes, Kinds []string
+}
+
+// A Ruling is what the policy makes of a call.
+type Ruling string
+
+// The rulings.
+const (
+	Allow Ruling = "allow"
+	Ask   Ruling = "ask"
+	Deny  Ruling = "deny"
+)
+
 func (in Judged) decide(d *decision) error {
 	r := d.agent(in.Origin)
 	if r == nil {

@@ -142,6 +142,12 @@ func (d *decision) withdrawWait(r *Role, ask int) {
 	}
 }
 
+// Answered says that the conversation holds the result of a call to one of the org's tools.
+type Answered struct {
+	Origin
+	Ask int
+}
+
 func (in Answered) decide(d *decision) error {
 	if r := d.agent(in.Origin); r != nil {
 		if i := slices.IndexFunc(r.Waits, func(w *Wait) bool { return w.Ask == in.Ask && w.Told }); i >= 0 {

@@ -114,3 +114,7 @@ func (d *decision) advance(t *task.Task) bool {
 	}
 	return true
 }
+
+func (d *decision) listTasks(*Role, struct{}) (string, error) {
+	return prompt.Note("tasks", prompt.Facts{"Tasks": taskLines(d.Tasks.Tasks)}), nil
+}

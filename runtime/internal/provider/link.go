@@ -2,8 +2,6 @@ package provider
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"os"
@@ -154,20 +152,4 @@ func (a Access) placeOfKey(header http.Header) (hostabi.WireKey, bool) {
 		}
 	}
 	return hostabi.WireKey{}, false
-}
-
-// Explain is [Access.Explain] with what only the link has seen: to a runner, a key
-// command that fails and a certificate that is not trusted are both a server that is
-// not there.
-func (l *Link) Explain(f hostabi.Fail) hostabi.Fail {
-	f = l.access.Explain(f)
-	trouble := l.trouble.Load()
-	if trouble == nil {
-		return f
-	}
-	if failure, is := errors.AsType[*keyFailure](*trouble); is && (f.Class == hostabi.FailUnreachable || f.Class == hostabi.FailAuth) {
-		f.Message, f.Hint = fmt.Sprintf("provider %s has no valid key: %v", l.access.Name, failure), failure.hint
-	}
-	f.Hint = cmp.Or(network.Advice(*trouble), f.Hint)
-	return f
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/agentrt/agentrt/runtime/api"
 	"github.com/agentrt/agentrt/runtime/internal/admit"
 	"github.com/agentrt/agentrt/runtime/internal/org"
-	"github.com/agentrt/agentrt/runtime/internal/org/spend"
 )
 
 // Of returns a status that shares no memory with the state.
@@ -124,29 +123,4 @@ func AddMemory(s *api.Status, report admit.Report) {
 	for i := range s.Agents {
 		s.Agents[i].Memory = report.Roles[s.Agents[i].ID].Used
 	}
-}
-
-const nanoPerUSD = 1e9
-
-func budget(limit spend.Limit) (b api.Budget) {
-	if limit.Tokens > 0 {
-		b.Tokens = &limit.Tokens
-	}
-	if limit.NanoUSD > 0 {
-		b.USD = new(float64(limit.NanoUSD) / nanoPerUSD)
-	}
-	return b
-}
-
-// spent gives a cost only where all of it is known. priced says that spending
-// nothing is known to cost nothing.
-func spent(a spend.Amount, priced bool) api.Spend {
-	out := api.Spend{
-		Tokens: a.Tokens(), Input: a.Input, CacheRead: a.CacheRead, CacheWrite: a.CacheWrite, Output: a.Output,
-		Estimated: a.Estimated, Subscription: a.Notional,
-	}
-	if !a.Unpriced && (a.Priced || priced) {
-		out.USD = new(float64(a.NanoUSD) / nanoPerUSD)
-	}
-	return out
 }

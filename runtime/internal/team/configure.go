@@ -2,18 +2,16 @@ package team
 
 import (
 	"cmp"
-	"context"
+	"path/filepath"
 
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/org"
 	"github.com/agentrt/agentrt/runtime/internal/org/spend"
-	"github.com/agentrt/agentrt/runtime/internal/policy"
 	"github.com/agentrt/agentrt/runtime/internal/prompt"
 	"github.com/agentrt/agentrt/runtime/internal/provider"
 	"github.com/agentrt/agentrt/runtime/internal/rehearsal"
 	"github.com/agentrt/agentrt/runtime/internal/session"
-	"github.com/agentrt/agentrt/runtime/internal/tools"
 )
 
 // Configure returns the settings of the session of a role or sub-agent, apart from those that come
@@ -35,8 +33,9 @@ func (t *Team) Configure(revision, id string, seat org.Seat, sizes map[string]in
 			Body:  append(prompt.Instructions(place), t.recalled.instructions(role, seat, place.Leads())...),
 		},
 		Key: access.Key, Transport: link, Secrets: &t.secrets, TracePrefix: t.tracePrefix(), Window: seat.Window, Sizing: sizing(access.Provider, seat.Model),
-		Machine: t.machine(revision, id, role, tree), Order: r.order(id, seat, sizes), ServeTools: t.served.Serve,
-		Stall: cmp.Or(access.Stall, limits.Stall), ToolStall: limits.ToolStall, Explain: link.Explain, Withheld: role.Withheld,
+		Machine: t.machine(revision, id, role, tree), Order: r.order(id, seat, sizes),
+		Tools: t.ownTools(r, role, seat, tree.Dir), ServeTools: t.served.Serve, Withheld: role.Withheld,
+		Stall: cmp.Or(access.Stall, limits.Stall), ToolStall: limits.ToolStall, Explain: link.Explain,
 	}
 	server := upstream(access.Provider)
 	if model := r.models[access.Script]; model != nil {
@@ -51,20 +50,15 @@ func (t *Team) Configure(revision, id string, seat org.Seat, sizes map[string]in
 			},
 		}
 	}
-	cfg.Tools = func(ctx context.Context, own []tools.Tool, notice func(string)) []tools.Tool {
-		rules := policy.New(role.Policy, tree.Dir).Reading(t.site.Dir.Handouts(role.ID))
-		own = append(own, t.recalled.tools(role, seat, tools.Options{Dir: tree.Dir, Policy: rules, Secrets: cfg.Secrets})...)
-		own = append(own, t.webTools(r.File, role, rules)...)
-		for _, server := range role.MCP {
-			outside, err := r.outside[server.Name].Tools(ctx)
-			if err != nil && ctx.Err() == nil {
-				notice("it goes without some tools, because " + err.Error())
-			}
-			own = append(own, outside...)
-		}
-		return withhold(role, own, notice)
-	}
 	return cfg
+}
+
+// tracePrefix has the run's id, so that several runs can share a folder.
+func (t *Team) tracePrefix() string {
+	if t.site.Traces == "" {
+		return ""
+	}
+	return filepath.Join(t.site.Traces, filepath.Base(string(t.site.Dir))+"-")
 }
 
 // place is what an agent is told of the org.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/machine"
-	"github.com/agentrt/agentrt/runtime/internal/provider"
 	"github.com/agentrt/agentrt/runtime/internal/remote"
 	"github.com/agentrt/agentrt/runtime/internal/workspace"
 )
@@ -46,11 +45,4 @@ func (t *Team) dismissWorkers(ctx context.Context) {
 		roles = append(roles, role.ID)
 	}
 	t.fleet.Forget(ctx, t.grounds.trees, roles)
-}
-
-// problemsOf lists what this machine lacks of what a role's provider needs of it.
-func problemsOf(role *config.Role) []config.Problem {
-	p := *role.Provider
-	p.Remote = role.Worker != ""
-	return provider.Resolve(&p).Problems
 }

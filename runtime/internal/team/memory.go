@@ -43,3 +43,14 @@ func memory(id string, role *config.Role, p *config.Provider, sizes map[string]i
 		Role: id, Kind: kind, Expect: expect, Guess: expect != role.Memory.Expect, Limit: role.Memory.Limit, Lead: lead,
 	}, expendable
 }
+
+// Resident returns the bytes that each agent's processes took when they were last measured.
+func (t *Team) Resident() map[string]int64 {
+	bytes := map[string]int64{}
+	if t.pool != nil {
+		for id, role := range t.pool.Report().Roles {
+			bytes[id] = role.Used
+		}
+	}
+	return bytes
+}

@@ -1,8 +1,8 @@
 package team
 
 import (
+	"errors"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -41,13 +41,10 @@ func (t *Team) adoptSecrets(file *config.Org) {
 	})...)
 }
 
-// inherited returns those of the variables in a policy.env that are set.
-func inherited(names []string) []string {
-	var env []string
-	for _, name := range names {
-		if value, set := os.LookupEnv(name); set {
-			env = append(env, name+"="+value)
-		}
+// redacted is for an error that may quote a command's output.
+func (t *Team) redacted(err error) error {
+	if err != nil && t.secrets.In([]byte(err.Error())) {
+		return errors.New(t.secrets.String(err.Error()))
 	}
-	return env
+	return err
 }

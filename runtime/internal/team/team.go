@@ -185,6 +185,13 @@ func (t *Team) Vet(v org.Vet) org.Respawn {
 	return order
 }
 
+// problemsOf lists what this machine lacks of what a role's provider needs of it.
+func problemsOf(role *config.Role) []config.Problem {
+	p := *role.Provider
+	p.Remote = role.Worker != ""
+	return provider.Resolve(&p).Problems
+}
+
 // Dispatch leaves mail with another org.
 func (t *Team) Dispatch(ctx context.Context, d org.Dispatch) org.Dispatched {
 	return t.site.Post.Dispatch(ctx, d.Parcel)

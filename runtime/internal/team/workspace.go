@@ -4,16 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/machine"
 	"github.com/agentrt/agentrt/runtime/internal/org"
-	"github.com/agentrt/agentrt/runtime/internal/proc"
-	"github.com/agentrt/agentrt/runtime/internal/sandbox"
-	"github.com/agentrt/agentrt/runtime/internal/secret"
 	"github.com/agentrt/agentrt/runtime/internal/workspace"
 )
 
@@ -91,87 +87,6 @@ func (t *Team) tree(revision, role string) machine.Tree {
 			return t.secrets.String(note), t.redacted(err)
 		},
 	}
-}
-
-// env is what processes get beyond the allowlist, given the variables that they inherit.
-func (t *Team) env(inherit []string, at workspace.Place) []string {
-	// Git in a scratch copy must not find a repository above the state folder.
-	return slices.Concat(inherited(inherit), at.Env, []string{"GIT_CEILING_DIRECTORIES=" + string(t.site.Dir)})
-}
-
-func (t *Team) terms(revision string, waiting func(string)) workspace.Terms {
-	r := t.revision(revision)
-	return workspace.Terms{
-		Limit: r.File.Limits.ToolStall, Count: t.pool.Count, Secrets: &t.secrets, Waiting: waiting,
-		Confine: func(spec *proc.Spec, at workspace.Place) error {
-			c := t.confinement(r, at)
-			spec.Env = slices.Concat(c.env, spec.Env, r.trust)
-			return c.box.Confine(spec)
-		},
-		Explain: func(output string, at workspace.Place) string {
-			return sandbox.Footnotes(t.confinement(r, at).box.Refusals(output))
-		},
-	}
-}
-
-// A confinement is what the host's own processes run under in one place.
-type confinement struct {
-	box *sandbox.Box
-	env []string
-}
-
-// confinement is that of the place's role, but lets setup and git write where the role
-// may not. Checks have the org's.
-func (t *Team) confinement(r *revision, at workspace.Place) confinement {
-	type key struct {
-		*revision
-		role string
-	}
-	if c, ok := t.grounds.confinements.Load(key{r, at.Role}); ok {
-		return c.(confinement)
-	}
-	name, keys, inherit := "workspace.check", r.File.Sandbox, r.File.Env
-	if role := r.role(at.Role); role != nil {
-		name, keys, inherit = role.ID, role.Sandbox, role.Policy.Env
-	}
-	c := confinement{env: t.env(inherit, at)}
-	c.box = machine.Reaching(t.site.Sandboxes.Box(sandbox.Needs{
-		Name: name, Settings: keys.Settings, Table: keys.Table, Dir: at.Dir, Env: append(proc.Environ(), c.env...),
-	}), at, true)
-	t.grounds.confinements.Store(key{r, at.Role}, c)
-	return c
-}
-
-// redacted is for an error that may quote a command's output.
-func (t *Team) redacted(err error) error {
-	if err != nil && t.secrets.In([]byte(err.Error())) {
-		return errors.New(t.secrets.String(err.Error()))
-	}
-	return err
-}
-
-// Check checks a role's work, and in worktree mode merges it.
-func (t *Team) Check(ctx context.Context, c org.Check) org.Checked {
-	answer, terms := org.Checked{Number: c.Number, Outcome: org.Passed}, t.terms(c.Revision, nil)
-	settings := t.revision(c.Revision).File.Workspace
-	var err error
-	if trees := t.grounds.trees; trees != nil {
-		answer.Head, err = trees.Merge(ctx, terms, workspace.Offer{Number: c.Number, Role: c.Role, Task: c.Task, Title: c.Title})
-	} else if settings.Checked() {
-		err = t.grounds.folder.Check(ctx, terms)
-	}
-	if err == nil && c.Task == "" {
-		err = t.checkOutputs(ctx, &answer)
-	}
-	if conflict, is := errors.AsType[*workspace.Conflict](err); is {
-		answer.Outcome, answer.Paths, answer.Output = org.Conflicted, conflict.Paths, conflict.Output
-	} else if failure, is := errors.AsType[*workspace.Failure](err); is {
-		answer.Outcome, answer.Command, answer.Output = org.CheckFailed, failure.Command, failure.Output
-	} else if err != nil {
-		answer.Outcome = org.Broken
-		answer.Output, answer.Hint, _ = strings.Cut(err.Error(), "\n  ")
-	}
-	return secret.Redact(&t.secrets, answer)
 }
 
 // WrapUp puts the trees of a run in worktree mode away.
