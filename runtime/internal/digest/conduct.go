@@ -59,7 +59,7 @@ func (c *conduct) note(e entry) {
 }
 
 func (c *conduct) wrote(agent string, files []string) {
-	role, _ := rootOf(agent)
+	role := org.Root(agent)
 	if c.Writers == nil {
 		c.Writers = map[string][]string{}
 	}

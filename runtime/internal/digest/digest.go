@@ -7,7 +7,6 @@ package digest
 
 import (
 	"encoding/json"
-	"strings"
 	"time"
 
 	"github.com/agentrt/agentrt/runtime/api"
@@ -132,7 +131,4 @@ func (d *Digest) OverTime(now time.Time) api.Digest {
 
 // rootOf returns the role that an agent works for, and whether it is a sub-agent. There
 // is no end to those, so a digest counts them all under their role.
-func rootOf(agent string) (role string, sub bool) {
-	role, _, sub = strings.Cut(agent, ".")
-	return role, sub
-}
+func rootOf(agent string) (role string, sub bool) { return org.Root(agent), org.Depth(agent) > 0 }

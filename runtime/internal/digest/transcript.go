@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/agentrt/agentrt/runtime/api"
+	"github.com/agentrt/agentrt/runtime/internal/org"
 	"github.com/agentrt/agentrt/runtime/internal/store"
 )
 
@@ -38,7 +39,7 @@ func (x *index) note(seq int64, line []byte) {
 		*x = index{}
 	}
 	for _, agent := range agents {
-		role, _ := rootOf(agent)
+		role := org.Root(agent)
 		if blocks := (*x)[role]; len(blocks) == 0 || blocks[len(blocks)-1] != blockOf(seq) {
 			(*x)[role] = append(blocks, blockOf(seq))
 		}
@@ -74,7 +75,7 @@ type Scroll struct {
 // Scroll finds the transcript of a role or sub-agent, or with "" of the whole run.
 func (d *Digest) Scroll(agent string) (Scroll, error) {
 	s := Scroll{run: d.state.Run, agent: strings.ToLower(agent), last: d.seq}
-	role, _ := rootOf(s.agent)
+	role := org.Root(s.agent)
 	switch {
 	case agent == "":
 		for block := range blockOf(d.seq) + 1 {

@@ -5,12 +5,12 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"net/http/httptrace"
-	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
+
+	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/network"
 )
 
 // maxReply is the most that is held of a reply: one event, or all of it if it is not a
@@ -57,10 +57,12 @@ func (s *session) outbound(r *http.Request, to route, body string) *http.Request
 // forward sends out and relays the reply. It calls settle once, before the client
 // can tell how the exchange has ended.
 func (s *session) forward(w http.ResponseWriter, out *http.Request, count *tally, settle func(Settlement)) *refusal {
-	resp, connected, err := s.send(out)
+	// A transport follows no redirect. It asks for gzip and undoes it, so that replies can be read.
+	ctx, connected := network.TraceConnection(out.Context())
+	resp, err := s.Transport.RoundTrip(out.WithContext(ctx))
 	if err != nil {
-		var result Settlement
-		if result.Unknown = connected; !connected && out.Context().Err() == nil {
+		result := Settlement{Usage: hostabi.Usage{Unknown: connected()}}
+		if !result.Unknown && ctx.Err() == nil {
 			result.Unreachable = err
 		}
 		settle(result)
@@ -70,7 +72,7 @@ func (s *session) forward(w http.ResponseWriter, out *http.Request, count *tally
 
 	accepted := resp.StatusCode < http.StatusMultipleChoices
 	done := sync.OnceFunc(func() {
-		result := Settlement{Status: resp.StatusCode, RetryAfter: retryAfter(resp.Header, time.Now())}
+		result := Settlement{Status: resp.StatusCode, RetryAfter: network.RetryAfter(resp.Header, time.Now())}
 		if accepted {
 			result.Usage = count.usage()
 		}
@@ -90,31 +92,4 @@ func (s *session) forward(w http.ResponseWriter, out *http.Request, count *tally
 		return nil
 	}
 	return s.relayWhole(w, resp, count, done)
-}
-
-// send also reports whether the server may have got the request. A transport follows no
-// redirect. It asks for gzip and undoes it, so that replies can be read.
-func (s *session) send(out *http.Request) (*http.Response, bool, error) {
-	var connected atomic.Bool
-	resp, err := s.Transport.RoundTrip(out.WithContext(httptrace.WithClientTrace(out.Context(), &httptrace.ClientTrace{
-		GetConn: func(string) { connected.Store(false) },
-		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
-	})))
-	return resp, connected.Load(), err
-}
-
-func retryAfter(h http.Header, now time.Time) time.Duration {
-	const longest = 1 << 62
-	for _, form := range []struct {
-		header string
-		unit   time.Duration
-	}{{"Retry-After-Ms", time.Millisecond}, {"Retry-After", time.Second}} {
-		if n, err := strconv.ParseFloat(h.Get(form.header), 64); err == nil && n >= 0 {
-			return time.Duration(min(n*float64(form.unit), longest))
-		}
-	}
-	if at, err := http.ParseTime(h.Get("Retry-After")); err == nil {
-		return max(0, at.Sub(now))
-	}
-	return 0
 }

@@ -68,9 +68,10 @@ func (s *State) briefing(r *Role) string {
 	const maxBriefing, parts = 128 << 10, 5
 	room := min(cmp.Or(s.fitted(r).Window, maxBriefing), maxBriefing) / parts
 	facts := prompt.Facts{
-		"Lead": r == s.lead(), "Goal": "", "Task": nil, "Errand": "", "Summary": prompt.Clip(r.Conversation.Summary, room),
+		"Lead": r == s.lead(), "Goal": "", "Task": nil, "Errand": "", "Earlier": nil,
+		"Summary": prompt.Clip(r.Conversation.Summary, room),
 	}
-	if facts["Earlier"] = nil; s.Earlier != nil && r == s.lead() {
+	if s.Earlier != nil && r == s.lead() {
 		facts["Earlier"] = s.Earlier.recalled(room / 2)
 	}
 	if r.Child != nil {
@@ -105,12 +106,7 @@ func (s *State) briefing(r *Role) string {
 
 // taskLines lists the open tasks, and then as many of the latest others as fit.
 func taskLines(tasks []*task.Task) prompt.TaskList {
-	open := 0
-	for _, t := range tasks {
-		if t.State.Open() {
-			open++
-		}
-	}
+	open := count(tasks, func(t *task.Task) bool { return t.State.Open() })
 	skip := len(tasks) - open - max(0, maxListed-open)
 	var list prompt.TaskList
 	for _, t := range tasks {

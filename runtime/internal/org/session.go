@@ -115,10 +115,17 @@ func (d *decision) closeSession(r *Role, now bool) {
 type agentClosing struct{}
 
 func (*agentClosing) apply(s *State, r *Role) {
+	s.stopWaiting(r)
+	r.Phase = Closing
+	r.mailAnswers(false)
+}
+
+// stopWaiting ends all the waits that belong to r's session.
+func (s *State) stopWaiting(r *Role) {
 	s.restored(r)
 	s.dropCalls(r, 0)
-	r.Phase, r.Until, r.Hunger, r.Preparing, r.Unplaced = Closing, time.Time{}, "", "", ""
-	r.mailAnswers(false)
+	r.Until = time.Time{}
+	r.Hunger, r.Preparing, r.Unplaced = "", "", ""
 }
 
 // ForgetSession follows a session's [Ended]. No later effect is for that session.
@@ -171,10 +178,8 @@ func (*agentParked) apply(s *State, r *Role) { s.detach(r, Parked) }
 
 // detach leaves r without a session.
 func (s *State) detach(r *Role, phase Phase) {
-	s.restored(r)
-	s.dropCalls(r, 0)
-	r.Phase, r.Until, r.Hunger, r.Preparing, r.Unplaced = phase, time.Time{}, "", "", ""
-	r.Resident = 0
+	s.stopWaiting(r)
+	r.Phase, r.Resident = phase, 0
 	r.mailAnswers(true)
 	for _, request := range r.Requests {
 		request.Ask = 0

@@ -2,9 +2,6 @@ package org
 
 import "slices"
 
-// A provider may have fewer slots than the org. A role that waits for one of those keeps
-// its place in the queue, and holds up no role on another provider.
-
 // holdsSlot is false for an agent that waits for a person, a peer, a child or a check.
 func (r *Role) holdsSlot() bool {
 	return r.Phase == Starting && !r.replacing() || r.Phase == Working && r.blockers() == 0 && !r.Turn.Yielded
@@ -32,7 +29,9 @@ func (s *State) maxConcurrent() int {
 	return s.Limits.MaxConcurrent
 }
 
-// A demand is all about a role that decides whether its provider has room for it.
+// A demand is all about a role that decides whether its provider has room for it. A provider
+// may have fewer slots than the org. A role that waits for one of those keeps its place in
+// the queue, and holds up no role on another provider.
 type demand struct {
 	provider      string
 	maxConcurrent int

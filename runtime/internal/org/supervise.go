@@ -129,8 +129,7 @@ type agentFailed struct {
 func (e *agentFailed) apply(s *State, r *Role) {
 	s.dequeue(r)
 	s.detach(r, Backoff)
-	trouble := e.Failure
-	r.Trouble, r.Until = &trouble, e.Until
+	r.Trouble, r.Until = new(e.Failure), e.Until
 	switch {
 	case e.Strike > 0:
 		r.Strikes = e.Strike
@@ -165,12 +164,7 @@ func (d *decision) giveUp(r *Role, f Failure) {
 	}
 	d.emit(r, &agentGivenUp{Failure: f})
 	held := d.Tasks.Select(func(t *task.Task) bool { return t.Assignee == r.ID && t.State.Open() })
-	unread := 0
-	for _, m := range r.Mail.Waiting {
-		if m.Kind == mail.Letter {
-			unread++
-		}
-	}
+	unread := count(r.Mail.Waiting, func(m mail.Message) bool { return m.Kind == mail.Letter })
 	manager := d.managerOf(r)
 	if !r.Removed || len(held)+unread > 0 {
 		d.note(manager, "given_up", prompt.Facts{"Role": r.ID, "Reason": f.Reason, "Tasks": taskLines(held), "Unread": unread})
@@ -200,9 +194,8 @@ type agentGivenUp struct{ Failure }
 func (e *agentGivenUp) apply(s *State, r *Role) {
 	s.dequeue(r)
 	s.detach(r, GivenUp)
-	trouble := e.Failure
 	// A replacement that is under way goes on, since somebody waits for it.
-	if r.Trouble, r.Leaving, r.Requests = &trouble, nil, nil; !r.replacing() {
+	if r.Trouble, r.Leaving, r.Requests = new(e.Failure), nil, nil; !r.replacing() {
 		r.Replacement = nil
 	}
 }

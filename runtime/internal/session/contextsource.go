@@ -69,8 +69,7 @@ func (s *Session) sourceRequest(source hostabi.ContextSource) (*http.Request, er
 
 // fetch returns the body of a successful response, or nil.
 func (s *Session) fetch(req *http.Request) []byte {
-	client := http.Client{Transport: s.cfg.Transport, CheckRedirect: checkRedirect}
-	resp, err := client.Do(req)
+	resp, err := s.client().Do(req)
 	if err != nil {
 		return nil
 	}

@@ -7,11 +7,8 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"net/http/httptrace"
 	"net/url"
-	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/agentrt/agentrt/hostabi"
@@ -23,6 +20,10 @@ import (
 // a forwarded port with nothing behind it, and not for a call that was lost. That
 // holds only until the server has answered once.
 const hangUp = 2 * time.Second
+
+func (s *Session) client() *http.Client {
+	return &http.Client{Transport: s.cfg.Transport, CheckRedirect: checkRedirect}
+}
 
 // checkRedirect refuses one to another origin, which would take the key and the
 // conversation there.
@@ -47,18 +48,13 @@ func (s *Session) exchange(id int, req *http.Request) {
 			s.send(e)
 		})
 	}
-	var connected atomic.Bool
-	trace := &httptrace.ClientTrace{
-		GetConn: func(string) { connected.Store(false) },
-		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
-	}
-	client := http.Client{Transport: s.cfg.Transport, CheckRedirect: checkRedirect}
+	ctx, connected := network.TraceConnection(req.Context())
 	end := hostabi.ResponseEnd{Request: id}
 
 	began := time.Now()
-	resp, err := client.Do(req.WithContext(httptrace.WithClientTrace(req.Context(), trace)))
+	resp, err := s.client().Do(req.WithContext(ctx))
 	if err != nil {
-		end.Unreachable = !connected.Load() || !s.reached.Load() && time.Since(began) < hangUp
+		end.Unreachable = !connected() || !s.reached.Load() && time.Since(began) < hangUp
 	} else {
 		defer resp.Body.Close()
 		s.reached.Store(true)
@@ -84,27 +80,8 @@ func (s *Session) describe(id int, resp *http.Response) hostabi.Response {
 		headers[strings.ToLower(name)] = s.cfg.Secrets.String(strings.Join(values, ", "))
 	}
 	return hostabi.Response{
-		Request: id, Status: resp.StatusCode, Headers: headers, RetryAfterMS: retryAfter(resp.Header, time.Now()),
+		Request: id, Status: resp.StatusCode, Headers: headers, RetryAfterMS: network.RetryAfter(resp.Header, time.Now()).Milliseconds(),
 	}
-}
-
-// retryAfter reads the wait that a response asks for, in milliseconds.
-func retryAfter(h http.Header, now time.Time) int64 {
-	const longestMS = 1 << 40
-	number := func(name string, toMS float64) (int64, bool) {
-		n, err := strconv.ParseFloat(h.Get(name), 64)
-		return int64(min(n*toMS, longestMS)), err == nil && n >= 0
-	}
-	if ms, ok := number("Retry-After-Ms", 1); ok {
-		return ms
-	}
-	if ms, ok := number("Retry-After", 1000); ok {
-		return ms
-	}
-	if at, err := http.ParseTime(h.Get("Retry-After")); err == nil {
-		return max(0, at.Sub(now).Milliseconds())
-	}
-	return 0
 }
 
 func (s *Session) readEvents(id int, body io.Reader, deliver func(int, hostabi.Event)) error {

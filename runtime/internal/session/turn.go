@@ -5,6 +5,7 @@ import (
 
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/runtime/internal/machine"
+	"github.com/agentrt/agentrt/runtime/internal/org/spend"
 	"github.com/agentrt/agentrt/runtime/internal/prompt"
 )
 
@@ -134,8 +135,7 @@ func (s *Session) follow(action hostabi.Action) {
 // raiseContext lets estimates count what the host never sees, such as a CLI's
 // own instructions and tools.
 func (s *Session) raiseContext() {
-	const bytesPerToken = 3 // as in an estimate
-	s.meter.context = max(s.meter.context, s.gauge.used*bytesPerToken)
+	s.meter.context = max(s.meter.context, s.gauge.used*spend.BytesPerToken)
 }
 
 func (s *Session) progress() {

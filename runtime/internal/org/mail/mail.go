@@ -73,6 +73,8 @@ type Box struct {
 	Urgent int `json:"urgent,omitempty"`
 }
 
+func named(id string) func(Message) bool { return func(m Message) bool { return m.ID == id } }
+
 // Len is the number of messages that are not yet delivered.
 func (b *Box) Len() int { return len(b.Waiting) + len(b.Sent) }
 
@@ -82,15 +84,10 @@ func (b *Box) HasRoom(size int) bool {
 }
 
 // Has reports whether the message with this id is not yet delivered.
-func (b *Box) Has(id string) bool {
-	is := func(m Message) bool { return m.ID == id }
-	return slices.ContainsFunc(b.Waiting, is) || slices.ContainsFunc(b.Sent, is)
-}
+func (b *Box) Has(id string) bool { return b.Waits(id) || slices.ContainsFunc(b.Sent, named(id)) }
 
 // Waits reports whether the message with this id is not yet on its way.
-func (b *Box) Waits(id string) bool {
-	return slices.ContainsFunc(b.Waiting, func(m Message) bool { return m.ID == id })
-}
+func (b *Box) Waits(id string) bool { return slices.ContainsFunc(b.Waiting, named(id)) }
 
 // Put adds a message at the end.
 func (b *Box) Put(m Message) {
@@ -105,21 +102,20 @@ func (b *Box) PutFirst(messages ...Message) {
 
 // Postpone moves a message that waits to the end.
 func (b *Box) Postpone(id string) {
-	if i := slices.IndexFunc(b.Waiting, func(m Message) bool { return m.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(b.Waiting, named(id)); i >= 0 {
 		b.setWaiting(slices.Concat(b.Waiting[:i], b.Waiting[i+1:], b.Waiting[i:i+1]))
 	}
 }
 
 // Remove takes out a message that no longer applies.
 func (b *Box) Remove(id string) {
-	is := func(m Message) bool { return m.ID == id }
-	b.Sent = slices.DeleteFunc(b.Sent, is)
-	b.setWaiting(slices.DeleteFunc(b.Waiting, is))
+	b.Sent = slices.DeleteFunc(b.Sent, named(id))
+	b.setWaiting(slices.DeleteFunc(b.Waiting, named(id)))
 }
 
 // Change edits a message that waits.
 func (b *Box) Change(id string, edit func(*Message)) {
-	if i := slices.IndexFunc(b.Waiting, func(m Message) bool { return m.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(b.Waiting, named(id)); i >= 0 {
 		edit(&b.Waiting[i])
 		b.setWaiting(b.Waiting)
 	}

@@ -6,9 +6,9 @@ import (
 	"math/big"
 )
 
-// bytesPerToken is on the low side for prose and code, so that an estimate errs
+// BytesPerToken is on the low side for prose and code, so that an estimate errs
 // toward charging too much.
-const bytesPerToken = 3
+const BytesPerToken = 3
 
 const million = 1_000_000
 
@@ -32,7 +32,7 @@ type Amount struct {
 
 // Estimate guesses what a call used from the bytes that went each way.
 func Estimate(sent, received int64) Amount {
-	tokens := func(bytes int64) int64 { return (bytes + bytesPerToken - 1) / bytesPerToken }
+	tokens := func(bytes int64) int64 { return (bytes + BytesPerToken - 1) / BytesPerToken }
 	return Amount{Input: tokens(sent), Output: tokens(received), Estimated: true}
 }
 
