@@ -60,7 +60,8 @@ func (l layout) holding(ctx context.Context, key string) (h holding, revision ui
 	} else if err != nil {
 		return h, 0, err
 	}
-	return h, entry.Revision(), json.Unmarshal(entry.Value(), &h)
+	err = json.Unmarshal(entry.Value(), &h)
+	return h, entry.Revision(), err
 }
 
 func (l layout) hold(ctx context.Context, key string, h holding) error {

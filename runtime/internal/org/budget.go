@@ -14,19 +14,19 @@ const warnAtPercent = 80
 // classBudget is the failure of a role whose own budget is used up.
 const classBudget hostabi.FailureClass = "budget"
 
-// A Scope says whose budget an account is.
-type Scope string
+// A scope says whose budget an account is.
+type scope string
 
 // Every call draws on all three scopes.
 const (
-	ScopeRun  Scope = "run"
-	ScopeDay  Scope = "day"
-	ScopeRole Scope = "role"
+	scopeRun  scope = "run"
+	scopeDay  scope = "day"
+	scopeRole scope = "role"
 )
 
 type account struct {
 	spend.Account
-	scope Scope
+	scope scope
 	// reserved is for its open calls.
 	reserved spend.Limit
 }
@@ -34,9 +34,9 @@ type account struct {
 func (d *decision) accounts(r *Role) [3]account {
 	r = d.root(r)
 	return [3]account{
-		{spend.Account{Budget: d.Limits.Budget, Spent: d.Spend}, ScopeRun, d.Reserved},
-		{spend.Account{Budget: d.Limits.Daily, Spent: d.Books.SpentOn(d.local)}, ScopeDay, d.Reserved},
-		{spend.Account{Budget: r.Budget, Spent: r.Spend}, ScopeRole, r.Reserved},
+		{spend.Account{Budget: d.Limits.Budget, Spent: d.Spend}, scopeRun, d.Reserved},
+		{spend.Account{Budget: d.Limits.Daily, Spent: d.Books.SpentOn(d.local)}, scopeDay, d.Reserved},
+		{spend.Account{Budget: r.Budget, Spent: r.Spend}, scopeRole, r.Reserved},
 	}
 }
 
@@ -61,9 +61,9 @@ func (d *decision) exhaust(r *Role, a account, state string, need spend.Amount) 
 	owner := d.root(r)
 	name, key := "the run's budget", "tokens or usd under [budget]"
 	switch a.scope {
-	case ScopeDay:
+	case scopeDay:
 		name, key = "today's budget", "daily_tokens or daily_usd under [budget], or wait until tomorrow"
-	case ScopeRole:
+	case scopeRole:
 		name, key = "the budget of role "+owner.ID, "its budget under [roles."+owner.ID+"]"
 	}
 	f := Failure{Class: classBudget, Reason: fmt.Sprintf("%s %s: %s", name, state, a.describe()), Hint: "raise " + key}
@@ -74,7 +74,7 @@ func (d *decision) exhaust(r *Role, a account, state string, need spend.Amount) 
 		}
 		f.Hint = "the next call has to set aside " + size + "; " + f.Hint
 	}
-	if a.scope == ScopeRole && owner != d.lead() {
+	if a.scope == scopeRole && owner != d.lead() {
 		if owner.Leaving == nil && owner.Phase != GivenUp {
 			d.emit(owner, &budgetExhausted{Scope: a.scope, Failure: f})
 		}
@@ -87,7 +87,7 @@ func (d *decision) exhaust(r *Role, a account, state string, need spend.Amount) 
 	d.stop(Stop{State: Paused, Reason: f.Reason, Hint: f.Hint, Cause: a.cause()})
 	for _, other := range d.live.sorted() {
 		// Those whose calls are reserved may go on while theirs still fit.
-		if other == r || other.Metering == Reported && a.scope != ScopeRole {
+		if other == r || other.Metering == Reported && a.scope != scopeRole {
 			d.closeSession(other, false)
 		}
 	}
@@ -131,7 +131,7 @@ func (r *Role) unfunded() bool {
 // budgetExhausted says that a role stops alone. A budget that stops the run is the
 // reason of its run.stopping.
 type budgetExhausted struct {
-	Scope Scope `json:"scope"`
+	Scope scope `json:"scope"`
 	Failure
 }
 
@@ -145,9 +145,9 @@ func (d *decision) warn(r *Role) {
 		}
 		key, told := fmt.Sprint(a.scope, a.Budget), d.lead()
 		switch a.scope {
-		case ScopeDay:
+		case scopeDay:
 			key += d.Books.Day
-		case ScopeRole:
+		case scopeRole:
 			key, told = key+Root(r.ID), d.root(r)
 		}
 		if !d.Warned[key] {
@@ -158,7 +158,7 @@ func (d *decision) warn(r *Role) {
 }
 
 type budgetWarning struct {
-	Scope Scope  `json:"scope"`
+	Scope scope  `json:"scope"`
 	Text  string `json:"text"`
 	// Key differs for a budget that has since been raised.
 	Key string `json:"key"`

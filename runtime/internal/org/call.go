@@ -102,7 +102,7 @@ func (d *decision) serveCalls() {
 		switch short := d.serve(d.Role(d.WaitingCalls[i].Role), d.WaitingCalls[i].Call); {
 		case short == nil:
 			i = 0
-		case short.scope == ScopeRole:
+		case short.scope == scopeRole:
 			i++
 		default:
 			return

@@ -34,7 +34,7 @@ func (f Failure) cause() Cause {
 }
 
 func (a account) cause() Cause {
-	if a.scope == ScopeDay {
+	if a.scope == scopeDay {
 		return DailyBudget
 	}
 	return ""

@@ -135,7 +135,7 @@ func (d *decision) saveResult(r *Role) {
 }
 
 func (in Saved) decide(d *decision) error {
-	if r := d.Role(in.Role); r.Child.Stage == ChildSaving && r.Child.Round == in.Round && d.State.State == Running {
+	if r := d.Role(in.Role); r.Child.Stage == ChildSaving && r.Child.Round == in.Round && d.running() {
 		d.emit(r, &childSaved{Path: in.Path})
 		d.touch(d.Role(r.Manager))
 	}

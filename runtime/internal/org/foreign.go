@@ -99,7 +99,7 @@ func anyParcel(Outgoing) bool { return true }
 
 func (in Dispatched) decide(d *decision) error {
 	i := slices.IndexFunc(d.Outbox, func(o Outgoing) bool { return o.Key == in.Key })
-	if i < 0 || d.State.State != Running {
+	if i < 0 || !d.running() {
 		return nil
 	}
 	out, r := d.Outbox[i], d.Role(d.Outbox[i].Author)

@@ -50,7 +50,7 @@ func (d *decision) explainOvergrowth(r *Role, reason string) {
 type Pressure struct{ On bool }
 
 func (in Pressure) decide(d *decision) error {
-	if d.State.State == Running && in.On != d.Pressure {
+	if d.running() && in.On != d.Pressure {
 		d.emit(nil, &memoryPressure{On: in.On})
 	}
 	return nil

@@ -4,7 +4,7 @@ package org
 type Unnotified struct{ Reason string }
 
 func (in Unnotified) decide(d *decision) error {
-	if d.State.State == Running {
+	if d.running() {
 		d.emit(nil, &notifyFailed{Reason: in.Reason})
 	}
 	return nil

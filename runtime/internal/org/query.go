@@ -14,7 +14,7 @@ import (
 // operator has it, and gets the decision as mail.
 
 const (
-	// maxQueries is how many a role may have open.
+	// maxQueries is how many questions a role may have open.
 	maxQueries = 10
 	maxQuery   = 16 << 10
 )
@@ -24,8 +24,11 @@ type askHumanArgs struct {
 }
 
 func (d *decision) askHuman(r *Role, args askHumanArgs) (string, error) {
-	if err := cmp.Or(d.mayAskPerson(), checkQuery(r, "question", args.Question)); err != nil {
+	if err := cmp.Or(d.mayAskPerson(), checkQuery("question", args.Question)); err != nil {
 		return "", err
+	}
+	if count(r.Queries, func(q *Request) bool { return q.Kind == KindQuestion }) >= maxQueries {
+		return "", fmt.Errorf("the operator has yet to answer %d questions of yours; end your turn and wait", maxQueries)
 	}
 	id := d.openRequest(r, Request{Kind: KindQuestion, Text: args.Question}, "")
 	return prompt.Note("asked_human", prompt.Facts{"ID": id}), nil
@@ -40,18 +43,15 @@ func (d *decision) gate(r *Role, args gateArgs) (string, error) {
 	if err := d.mayAskPerson(); err != nil {
 		return "", err
 	}
-	if err := errors.Join(checkText("name", args.Name, true), checkQuery(r, "description", args.Description)); err != nil {
+	if err := errors.Join(checkText("name", args.Name, true), checkQuery("description", args.Description)); err != nil {
 		return "", err
 	}
 	id := d.openRequest(r, Request{Kind: KindGate, Name: prompt.Line(args.Name), Text: args.Description}, "")
 	return prompt.Note("gate_opened", prompt.Facts{"ID": id}), nil
 }
 
-func checkQuery(r *Role, name, text string) error {
-	switch {
-	case count(r.Queries, func(q *Request) bool { return q.Kind == KindQuestion }) >= maxQueries && name == "question":
-		return fmt.Errorf("the operator has yet to answer %d questions of yours; end your turn and wait", maxQueries)
-	case len(text) > maxQuery:
+func checkQuery(name, text string) error {
+	if len(text) > maxQuery {
 		return fmt.Errorf("%s has %d bytes and the limit is %d; put the detail in a file, and name that", name, len(text), maxQuery)
 	}
 	return checkText(name, text, true)

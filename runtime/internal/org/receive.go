@@ -104,7 +104,7 @@ func (e *parcelReceived) apply(s *State, r *Role) {
 type Uncollected struct{ Reason string }
 
 func (in Uncollected) decide(d *decision) error {
-	if d.State.State == Running {
+	if d.running() {
 		d.emit(nil, &parcelStuck{Reason: in.Reason})
 	}
 	return nil

@@ -46,3 +46,19 @@ func (in Report) decide(d *decision) error {
 	}
 	return nil
 }
+
+// withdraw is for an ask that its session no longer waits on. What waits for no ask has 0 for one.
+func (d *decision) withdraw(r *Role, ask int) {
+	if ask == 0 {
+		return
+	}
+	if d.waitsForCall(r, ask) {
+		d.emit(r, &callWithdrawn{Ask: ask})
+	}
+	d.withdrawWait(r, ask)
+	d.deferParcels(func(out Outgoing) bool { return out.Author == r.ID && out.Ask == ask })
+	// A closing session withdraws everything, but the person's answer still counts.
+	if q := find(r.Requests, func(q *Request) bool { return q.Ask == ask }); q != nil && r.Phase != Closing {
+		d.emit(r, &requestClosed{ID: q.ID, Withdrawn: true})
+	}
+}

@@ -100,19 +100,6 @@ func (e *requestOpened) apply(s *State, r *Role) {
 	}
 }
 
-// UnknownRequestError refuses a [Rule] for a request that does not wait.
-type UnknownRequestError struct {
-	ID      string
-	Waiting []string
-}
-
-func (e *UnknownRequestError) Error() string {
-	if len(e.Waiting) == 0 {
-		return fmt.Sprintf("no request %q waits for a decision, nor does any other", e.ID)
-	}
-	return fmt.Sprintf("no request %q waits for a decision\n  these do: %s", e.ID, prompt.List(e.Waiting, maxListed))
-}
-
 // Rule is a person's answer to a [Request].
 type Rule struct {
 	Request string
@@ -128,11 +115,11 @@ func (in Rule) decide(d *decision) error {
 	if err := errors.Join(checkText("the answer", in.Answer, false), checkText("the reason", in.Reason, false)); err != nil {
 		return err
 	}
-	unknown := &UnknownRequestError{ID: in.Request}
+	var others []string
 	for r, q := range d.Pending {
 		switch {
 		case !strings.EqualFold(q.ID, strings.TrimSpace(in.Request)):
-			unknown.Waiting = append(unknown.Waiting, q.ID)
+			others = append(others, q.ID)
 		case q.Kind != KindQuestion && in.Answer != "":
 			return fmt.Errorf("%s is not a question\n  deny it, or approve it with: agentrt approve %s", q.ID, q.ID)
 		case q.Kind == KindApproval:
@@ -142,7 +129,10 @@ func (in Rule) decide(d *decision) error {
 			return d.decideQuery(r, q, in)
 		}
 	}
-	return unknown
+	if len(others) == 0 {
+		return fmt.Errorf("no request %q waits for a decision, nor does any other", in.Request)
+	}
+	return fmt.Errorf("no request %q waits for a decision\n  these do: %s", in.Request, prompt.List(others, maxListed))
 }
 
 func (d *decision) decideApproval(r *Role, q *Request, in Rule) {
@@ -205,20 +195,6 @@ func (d *decision) closeRequest(r *Role, q *Request) {
 		d.tell(r, hostabi.Verdict{Ask: q.Ask, Allow: true})
 	default:
 		d.tell(r, hostabi.Verdict{Ask: q.Ask, Reason: prompt.Note("denied", facts)})
-	}
-}
-
-func (d *decision) withdraw(r *Role, ask int) {
-	if ask != 0 && d.waitsForCall(r, ask) {
-		d.emit(r, &callWithdrawn{Ask: ask})
-	}
-	if ask != 0 {
-		d.withdrawWait(r, ask)
-		d.deferParcels(func(out Outgoing) bool { return out.Author == r.ID && out.Ask == ask })
-	}
-	// A closing session withdraws everything, but the person's answer still counts.
-	if i := slices.IndexFunc(r.Requests, func(q *Request) bool { return q.Ask == ask }); i >= 0 && ask != 0 && r.Phase != Closing {
-		d.emit(r, &requestClosed{ID: r.Requests[i].ID, Withdrawn: true})
 	}
 }
 

@@ -22,7 +22,7 @@ const (
 type Recover struct{}
 
 func (Recover) decide(d *decision) error {
-	if d.State.State != Running {
+	if !d.running() {
 		return nil
 	}
 	// The run stopped at its last event, and its work has lain since then.

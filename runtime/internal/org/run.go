@@ -83,7 +83,7 @@ type Pause struct {
 }
 
 func (in Pause) decide(d *decision) error {
-	if d.State.State != Running {
+	if !d.running() {
 		return nil
 	}
 	stop := Stop{State: Paused, Reason: in.Reason, Hint: in.Hint, Cause: d.unlessHeld(in.Cause)}

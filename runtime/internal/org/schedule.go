@@ -5,7 +5,7 @@ import "slices"
 // settle does all that the state calls for. It looks at the state alone and not
 // at the input, so every path by which work arrives wakes an agent the same way.
 func (d *decision) settle() {
-	for d.State.State == Running {
+	for d.running() {
 		before := len(d.records)
 		if d.Claim != nil && d.Claim.Confirmed {
 			d.grantGoal()

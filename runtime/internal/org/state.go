@@ -124,8 +124,11 @@ func (s *State) Role(id string) *Role { return s.byID[strings.ToLower(id)] }
 
 func (s *State) lead() *Role { return s.Roles[0] }
 
+// running is also true of a run that is stopping.
+func (s *State) running() bool { return s.State == Running }
+
 // accepting reports whether the run is neither stopped nor stopping.
-func (s *State) accepting() bool { return s.State == Running && s.Stop == nil }
+func (s *State) accepting() bool { return s.running() && s.Stop == nil }
 
 // manages reports whether a is above b in the org.
 func (s *State) manages(a, b *Role) bool {

@@ -27,19 +27,17 @@ type updateArgs struct {
 // A taskAction is one action of org_task_update.
 type taskAction struct {
 	run func(d *decision, by *Role, t *task.Task, args updateArgs) (string, error)
-	// takes is the argument that only it has. reopens says that it also applies to a
-	// task that was given up.
-	takes   string
-	reopens bool
+	// ends says that it gives the task up, and reopens that it also applies to one that was.
+	ends, reopens bool
 }
 
 var taskActions = map[string]taskAction{
-	"fail":     {run: (*decision).failByHand},
-	"cancel":   {run: (*decision).cancelTask},
-	"block":    {run: (*decision).blockTask, takes: "until"},
-	"reassign": {run: (*decision).reassignTask, takes: "assignee", reopens: true},
-	"split":    {run: (*decision).splitTask, takes: "tasks", reopens: true},
-	"merge":    {run: (*decision).mergeTask, takes: "into", reopens: true},
+	"fail":     {run: (*decision).failByHand, ends: true},
+	"cancel":   {run: (*decision).cancelTask, ends: true},
+	"block":    {run: (*decision).blockTask},
+	"reassign": {run: (*decision).reassignTask, reopens: true},
+	"split":    {run: (*decision).splitTask, reopens: true},
+	"merge":    {run: (*decision).mergeTask, reopens: true},
 }
 
 func (d *decision) updateTask(r *Role, args updateArgs) (string, error) {
@@ -51,7 +49,7 @@ func (d *decision) updateTask(r *Role, args updateArgs) (string, error) {
 	switch {
 	case err != nil:
 		return "", err
-	case t.Judges && u.takes != "":
+	case t.Judges && !u.ends:
 		return "", fmt.Errorf("%s judges the goal, and can only be finished, failed or cancelled", t.ID)
 	}
 	if err := checkText("reason", args.Reason, false); err != nil {

@@ -157,10 +157,11 @@ func (in Answered) decide(d *decision) error {
 	return nil
 }
 
-// mailAnswers has the answers to the role's calls go by mail.
-func (r *Role) mailAnswers(told bool) {
+// mailAnswers has the answers to the role's calls go by mail, with evenTold also those that
+// a call was given and its conversation may yet come to hold.
+func (r *Role) mailAnswers(evenTold bool) {
 	for _, w := range r.Waits {
-		if told || !w.Told {
+		if evenTold || !w.Told {
 			w.Ask, w.Until = 0, time.Time{}
 		}
 	}

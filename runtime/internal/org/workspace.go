@@ -68,7 +68,7 @@ type Kept struct {
 }
 
 func (in WrappedUp) decide(d *decision) error {
-	if d.Wrapping && d.State.State == Running {
+	if d.Wrapping && d.running() {
 		d.end(*d.Stop, in)
 	}
 	return nil

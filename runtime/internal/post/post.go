@@ -70,7 +70,10 @@ func (o Office) Register(card Card) error {
 	return publish(o.path("card.json"), card)
 }
 
-func (o Office) card() (card Card, err error) { return card, read(o.path("card.json"), &card) }
+func (o Office) card() (card Card, err error) {
+	err = read(o.path("card.json"), &card)
+	return card, err
+}
 
 var errUnknown = errors.New("no org")
 

@@ -14,8 +14,8 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/sandbox"
 )
 
-// Shell stands among a worker's programs for the shell tool and for workspace.setup.
-const Shell = "shell"
+// shell stands among a worker's programs for the shell tool and for workspace.setup.
+const shell = "shell"
 
 // A bid is the detail of an offer, by which workers judge it.
 type bid struct {
@@ -47,7 +47,7 @@ func needsOf(o machine.Order, setup string) needs {
 		n.Programs = append(n.Programs, p.Name)
 	}
 	if setup != "" || o.Tools && policy.New(o.Policy, "").Admits(hostabi.OpShell) {
-		n.Programs = append(n.Programs, Shell)
+		n.Programs = append(n.Programs, shell)
 	}
 	return n
 }
@@ -61,7 +61,7 @@ func (o Options) refuse(n needs) error {
 		if err := o.refuseProgram(program); err != nil {
 			return err
 		}
-		if _, err := exec.LookPath(native(program)); err != nil && program != Shell {
+		if _, err := exec.LookPath(native(program)); err != nil && program != shell {
 			return fmt.Errorf("it lacks the program %q; install that there, on its PATH", program)
 		}
 	}
@@ -80,8 +80,8 @@ func (o Options) refuseProgram(name string) error {
 	switch {
 	case len(o.Programs) == 0 || slices.ContainsFunc(o.Programs, func(p string) bool { return native(p) == native(name) }):
 		return nil
-	case name == Shell:
-		return fmt.Errorf(`it runs no shell command; give the role shell = "deny" and no workspace.setup, or start it with --program %s`, Shell)
+	case name == shell:
+		return fmt.Errorf(`it runs no shell command; give the role shell = "deny" and no workspace.setup, or start it with --program %s`, shell)
 	}
 	return fmt.Errorf("it may not run %q; start it with --program %s", name, name)
 }

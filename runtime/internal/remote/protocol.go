@@ -166,7 +166,8 @@ func (m method[Q, A]) ask(ctx context.Context, p *cluster.Placement, q Q) (got a
 		return got, err
 	}
 	defer context.AfterFunc(ctx, func() { _ = s.CloseWrite() })() // reading fails too, if that does
-	return got, newDecoder(s).next(&got)
+	broken = newDecoder(s).next(&got)
+	return got, broken
 }
 
 func (a answer[A]) err() error {

@@ -76,7 +76,7 @@ func (s *Session) obey(n machine.Notice) {
 // leaveIfAsked parks the session between two turns. The core opens another for any
 // work that is left.
 func (s *Session) leaveIfAsked() {
-	if s.berth.leaving && !s.turn.running {
+	if s.berth.leaving && !s.turn.running() {
 		s.close(false)
 	}
 }
@@ -139,10 +139,10 @@ func (s *Session) showActivity() {
 	case s.phase >= closing && b.activity == machine.Idle:
 		return // or its memory would not count as on its way back, and another would be evicted
 	case s.phase != open:
-	case s.turn.running && len(s.asks) == 0 && !s.toolbox.awaitsCore():
+	case s.turn.running() && len(s.asks) == 0 && !s.toolbox.awaitsCore():
 	case len(s.inbox.ready) > 0:
 		return // the core's answer may be there already
-	case s.turn.running:
+	case s.turn.running():
 		now = machine.Blocked
 	default:
 		now = machine.Idle

@@ -46,9 +46,17 @@ type gate struct {
 	waiting map[int]chan hostabi.Granted
 	// retryAfter is the wait that the server last asked for, which few CLIs pass on.
 	retryAfter time.Duration
-	// used says that a call has come through, and bypassed that the CLI has reported one before that.
-	used, bypassed bool
+	traffic    traffic
 }
+
+// traffic is which way a CLI's calls have been seen to go.
+type traffic int
+
+const (
+	unseen traffic = iota
+	around         // it has reported a call, and none has come through
+	through
+)
 
 func (s *Session) openGate(opened *hostabi.Open) (err error) {
 	cfg := s.cfg.Gateway
@@ -74,7 +82,8 @@ func (g *gate) Reserve(ctx context.Context, c gateway.Call) (id, maxOutput int, 
 	maxOutput = max(min(maxOutput, cmp.Or(s.cfg.Open.MaxOutput, maxOutput)), c.MinOutput)
 	call := org.Call{Model: c.Model, Bytes: c.Bytes, Input: c.Input, MaxOutput: maxOutput, MinOutput: c.MinOutput, Price: price}
 	s.inbox.post(func() {
-		if g.used = true; s.phase < closing {
+		g.traffic = through
+		if s.phase < closing {
 			call.Ask = s.newHostID()
 			g.waiting[call.Ask] = granted
 			s.submit(org.Gated{Origin: s.cfg.Origin, Call: call})
@@ -93,11 +102,11 @@ func (g *gate) Reserve(ctx context.Context, c gateway.Call) (id, maxOutput int, 
 // counted reports whether a CLI's own figures are for calls that the gateway has seen.
 // Its variables may have sent it to another server, and those must cost something too.
 func (g *gate) counted(u hostabi.Usage) bool {
-	if g.used || u.Output == 0 || u.Unknown || u.Estimated {
+	if g.traffic == through || u.Output == 0 || u.Unknown || u.Estimated {
 		return true
 	}
-	if !g.bypassed {
-		g.bypassed = true
+	if g.traffic == unseen {
+		g.traffic = around
 		g.s.notice("its program calls a model without the gateway, so its budget holds only by its own reports; " +
 			"if the provider's env points it at a cloud, remove the provider's base_url and key")
 	}

@@ -103,7 +103,7 @@ func (s *Session) chargeUnreported() {
 		}
 	}
 	// A CLI that was stopped in the middle of a turn never tells what that cost.
-	if s.cfg.Runner.Kind == hostabi.KindCLI && s.gate == nil && s.turn.running && m.sent > 0 {
+	if s.cfg.Runner.Kind == hostabi.KindCLI && s.gate == nil && s.turn.running() && m.sent > 0 {
 		guess := spend.Estimate(m.sent, max(m.streamed, m.whole))
 		s.report(hostabi.Usage{Input: guess.Input, Output: guess.Output, Estimated: true})
 	}

@@ -15,15 +15,24 @@ const interruptGrace = 10 * time.Second
 
 // turn is what the session knows of the turn that is running.
 type turn struct {
-	running bool
-	// prompted is false for a turn that the agent began by itself.
-	prompted bool
+	start start
 	// recognised says that the plugin has made sense of something in it.
 	recognised bool
 	// tools has the names of a CLI's own running tools, by call.
 	tools  map[string]string
 	failed failures
 }
+
+// A start is how a turn began.
+type start int
+
+const (
+	notStarted start = iota
+	prompted
+	unprompted // the agent began it by itself
+)
+
+func (t turn) running() bool { return t.start != notStarted }
 
 // hear takes an event from the core.
 func (s *Session) hear(event hostabi.Event) {
@@ -35,12 +44,12 @@ func (s *Session) hear(event hostabi.Event) {
 		if len(s.notes) > 0 {
 			e.Body, s.notes = prompt.WithNotes(e.Body, s.notes), nil
 		}
-		event, s.turn.running, s.turn.prompted = e, true, true
+		event, s.turn.start = e, prompted
 		s.meter.context += int64(len(e.Body))
 		s.stored = stored{}
 		s.watchdog.feed()
 	case hostabi.Steer:
-		if !s.turn.prompted {
+		if s.turn.start != prompted {
 			// Its turn has ended, or is not one that the core asked for.
 			s.report(hostabi.Dropped{Prompt: e.ID})
 			return
@@ -78,7 +87,7 @@ func (s *Session) hear(event hostabi.Event) {
 // interrupt reports whether the plugin is to be told.
 func (s *Session) interrupt() bool {
 	switch {
-	case !s.turn.running || s.phase != open:
+	case !s.turn.running() || s.phase != open:
 		return false
 	case !s.cfg.Runner.Has(hostabi.FeatureInterrupt):
 		s.close(false)
@@ -97,8 +106,8 @@ func (s *Session) follow(action hostabi.Action) {
 		s.berth.Show(machine.Ready)
 		s.raiseContext() // to what an earlier session measured
 	case hostabi.TurnStarted:
-		if !s.turn.running {
-			s.turn.running = true
+		if !s.turn.running() {
+			s.turn.start = unprompted
 			s.watchdog.feed()
 		}
 	case hostabi.TurnEnded:
@@ -147,7 +156,7 @@ func (s *Session) progress() {
 // endTurn reports whether the end stands.
 func (s *Session) endTurn(end hostabi.TurnEnded) bool {
 	// A CLI whose protocol has changed, or that swallows an error, looks like this.
-	if end.Reason == hostabi.TurnDone && s.turn.prompted && !s.turn.recognised && s.cfg.Runner.Has(hostabi.FeatureTools) {
+	if end.Reason == hostabi.TurnDone && s.turn.start == prompted && !s.turn.recognised && s.cfg.Runner.Has(hostabi.FeatureTools) {
 		s.crash("its turn ended with nothing that runner " + s.cfg.Runner.Name + " recognised")
 		return false
 	}

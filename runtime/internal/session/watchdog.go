@@ -56,7 +56,7 @@ func (s *Session) patience() (limit time.Duration, key, doing string) {
 	switch {
 	case s.phase == opening:
 		return s.cfg.Stall, "stall", "starting"
-	case s.phase != open, !s.turn.running, len(s.asks) > 0, len(s.toolbox.calls) > 0, s.gate.waits():
+	case s.phase != open, !s.turn.running(), len(s.asks) > 0, len(s.toolbox.calls) > 0, s.gate.waits():
 		return 0, "", ""
 	case len(s.turn.tools) > 0:
 		return s.cfg.ToolStall, "tool_stall", "running " + strings.Join(slices.Sorted(maps.Values(s.turn.tools)), ", ")
@@ -83,7 +83,7 @@ func (s *Session) tick() {
 // checkAlive fails a session whose plugin owes the host something and has
 // nothing left that could wake it.
 func (s *Session) checkAlive() {
-	owes := s.phase == opening || s.phase == open && s.turn.running
+	owes := s.phase == opening || s.phase == open && s.turn.running()
 	if owes && len(s.processes)+len(s.requests)+len(s.timers)+len(s.asks)+len(s.toolbox.calls) == 0 {
 		s.crash("runner " + s.cfg.Runner.Name + " stopped in the middle of its work, with nothing to wait for")
 	}
