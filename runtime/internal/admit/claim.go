@@ -36,7 +36,6 @@ type claim struct {
 	need    int64     // Expect, or less for a guess
 
 	reason string // why it waits
-	stuck  bool   // and that no lease will end the wait
 	passed int    // how often it was overtaken as the oldest of its account
 
 	startEnds    time.Time // zero once it is ready

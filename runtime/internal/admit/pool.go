@@ -177,7 +177,6 @@ type RoleReport struct {
 	Used   int64  // bytes, as last measured
 	Place  int    // among the pool's waiters, from 1; 0 if it does not wait
 	Reason string // such as "needs 400 MiB, 120 MiB free"
-	Stuck  bool   // the wait lasts until a person or another program acts
 }
 
 // Report measures no tree, so it is cheap.
@@ -195,7 +194,7 @@ func (p *Pool) Report() Report {
 			continue
 		}
 		if place++; roles[c.Role].Place == 0 {
-			roles[c.Role] = RoleReport{Place: place, Reason: c.reason, Stuck: c.stuck}
+			roles[c.Role] = RoleReport{Place: place, Reason: c.reason}
 		}
 	}
 	report := Report{Roles: roles, Pressure: p.account.pressure.on, Err: errors.Join(a.readErr, a.measureErr)}

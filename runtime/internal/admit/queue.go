@@ -116,7 +116,6 @@ func (q *queue) admitNext() bool {
 		nextStart *claim                      // the first to wait only for other starts
 	)
 	for _, c := range line {
-		c.stuck = false
 		if ahead := cmp.Or(heads[c.account], head); ahead != nil {
 			c.reason = fmt.Sprintf("needs %s, queued behind %s", Size(c.need), ahead.nameFor(c))
 			continue

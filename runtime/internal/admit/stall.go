@@ -47,7 +47,7 @@ func (q *queue) useReserve(line []*claim) bool {
 }
 
 func (c *claim) strand(r room) {
-	c.reason, c.stuck = r.reason(c.need)+", and no agent can finish or park to make room", true
+	c.reason = r.reason(c.need) + ", and no agent can finish or park to make room"
 }
 
 func anyone(*claim) bool { return true }

@@ -301,7 +301,7 @@ func (s *story) command(line string) {
 		s.input(vet(must(s.state.Vetting(Respawn{Role: first}, more, ""))))
 	case "status":
 		for _, r := range s.state.Roles {
-			s.say("%s: %s, waiting for %s, %d queued, %d tokens", r.ID, r.Phase, cmp.Or(s.state.WaitingFor(r), "nothing"), r.Mail.Len(), r.Spend.Tokens())
+			s.say("%s: %s, waiting for %s, %d queued, %d tokens", r.ID, r.Phase, cmp.Or(s.state.WaitingFor(r), "nothing"), len(r.Mail.Waiting)+len(r.Mail.Sent), r.Spend.Tokens())
 		}
 		if deadline := s.state.Deadline(); !deadline.IsZero() {
 			s.say("the next tick is at %s", deadline.Format(time.TimeOnly))

@@ -73,11 +73,6 @@ type Box struct {
 	Urgent int `json:"urgent,omitempty"`
 }
 
-func named(id string) func(Message) bool { return func(m Message) bool { return m.ID == id } }
-
-// Len is the number of messages that are not yet delivered.
-func (b *Box) Len() int { return len(b.Waiting) + len(b.Sent) }
-
 // HasRoom reports whether a letter of this size may be put in.
 func (b *Box) HasRoom(size int) bool {
 	return len(b.Waiting) < maxMessages && b.Bytes+size <= maxBytes
@@ -229,3 +224,5 @@ func (b *Box) count(m Message) {
 		b.Urgent++
 	}
 }
+
+func named(id string) func(Message) bool { return func(m Message) bool { return m.ID == id } }
