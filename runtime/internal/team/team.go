@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -66,9 +67,9 @@ type Team struct {
 	fleet *remote.Fleet
 
 	mu sync.Mutex
-	// revisions has each version of the org file that the run may be using. Sessions
-	// outlive a reload, so none is dropped.
-	revisions map[string]*revision
+	// revisions has each version of the org file that the run may be using, the latest last.
+	// Sessions outlive a reload, so none is dropped, even for another of the same name.
+	revisions []*revision
 	// models has the scripted model of each script file, which is read once in a run.
 	models map[string]*rehearsal.Server
 	// clients has one for each distinct MCP server.
@@ -84,6 +85,7 @@ type client struct {
 // A revision does not change once it is made.
 type revision struct {
 	Plan
+	name    string
 	roles   map[string]*config.Role
 	reports map[string][]prompt.Colleague
 	access  map[string]provider.Access
@@ -100,7 +102,7 @@ func (r *revision) role(id string) *config.Role { return r.roles[strings.ToLower
 
 // New returns a team that has yet to adopt a plan.
 func New(site Site, pool *admit.Pool) *Team {
-	return &Team{site: site, pool: pool, revisions: map[string]*revision{}, models: map[string]*rehearsal.Server{}}
+	return &Team{site: site, pool: pool, models: map[string]*rehearsal.Server{}}
 }
 
 // Adopt makes the team ready for a version of the org file, and returns the spec
@@ -108,8 +110,9 @@ func New(site Site, pool *admit.Pool) *Team {
 func (t *Team) Adopt(plan Plan, choices []org.Choice) (org.Spec, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	spec := Spec(plan.File)
 	r := &revision{
-		Plan: plan, roles: map[string]*config.Role{}, reports: map[string][]prompt.Colleague{},
+		Plan: plan, name: spec.Revision, roles: map[string]*config.Role{}, reports: map[string][]prompt.Colleague{},
 		access: map[string]provider.Access{}, models: map[string]*rehearsal.Server{}, outside: map[string]*toolclient.Client{},
 	}
 	t.adoptSecrets(plan.File)
@@ -136,7 +139,6 @@ func (t *Team) Adopt(plan Plan, choices []org.Choice) (org.Spec, error) {
 		}
 		r.models[file] = t.models[file]
 	}
-	spec := Spec(plan.File)
 	for _, c := range choices {
 		if role := r.role(c.Role); role != nil {
 			if moved, err := plan.File.Reseat(role, c.Provider, c.Model); err == nil {
@@ -144,7 +146,7 @@ func (t *Team) Adopt(plan Plan, choices []org.Choice) (org.Spec, error) {
 			}
 		}
 	}
-	t.revisions[spec.Revision] = r
+	t.revisions = append(t.revisions, r)
 	return spec, nil
 }
 
@@ -168,7 +170,12 @@ func (t *Team) client(server config.MCPServer, r *revision) *toolclient.Client {
 func (t *Team) revision(name string) *revision {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.revisions[name]
+	for _, r := range slices.Backward(t.revisions) {
+		if r.name == name {
+			return r
+		}
+	}
+	return nil
 }
 
 // Vet answers the core's question whether a role can be given another seat.
