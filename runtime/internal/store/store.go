@@ -52,6 +52,7 @@ type Store struct {
 	tails    map[string]numbers // by run; present once the run is known to have no unpublished pages
 
 	txnMu    sync.Mutex // held for one transaction
+	log      activeLog
 	position *position
 	compact  *time.Timer // see scheduleCompaction
 	burst    int64       // bytes written since compact was last set
@@ -118,6 +119,9 @@ func (s *Store) load() (err error) {
 		return unreadable(s.dir, err)
 	}
 	if s.db, err = openBadger(data, found.disposable); err != nil {
+		return failure(s.dir, err)
+	}
+	if s.log, err = findActiveLog(data); err != nil {
 		return failure(s.dir, err)
 	}
 	makePrivate(data)

@@ -95,6 +95,9 @@ func (s *Store) transact(changes []change, size int64) (uint64, error) {
 		return txn.Set(tipKey, nil)
 	})
 	if err == nil {
+		err = s.log.sync()
+	}
+	if err == nil {
 		err = s.position.note(s.position.txn + 1)
 	}
 	if err != nil {
