@@ -42,7 +42,7 @@ func tooManyTokens(text string) bool {
 }
 
 func read(file string) (*object, error) {
-	text, err := tomlfile.ReadText(file)
+	text, err := tomlfile.ReadTextOrPipe(file)
 	if err != nil {
 		return nil, err
 	}

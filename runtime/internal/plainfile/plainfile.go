@@ -48,11 +48,29 @@ func Read(name string, limit int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	return readAll(f, info.Size(), limit)
+}
+
+// ReadOrPipe is like [Read], but also reads a pipe to its end, for as long as that takes.
+// It is for a file that a person has just named, such as /dev/stdin.
+func ReadOrPipe(name string, limit int64) ([]byte, error) {
+	if info, err := os.Stat(name); err != nil || info.Mode().Type() != fs.ModeNamedPipe {
+		return Read(name, limit)
+	}
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return readAll(f, 0, limit)
+}
+
+func readAll(f *os.File, expected, limit int64) ([]byte, error) {
+	content := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
 	if n, err := content.ReadFrom(io.LimitReader(f, limit+1)); err != nil {
 		return nil, err
 	} else if n > limit {
-		return nil, refusal(name, TooLargeError(limit))
+		return nil, refusal(f.Name(), TooLargeError(limit))
 	}
 	return content.Bytes(), nil
 }

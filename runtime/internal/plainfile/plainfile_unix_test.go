@@ -23,3 +23,19 @@ func TestAPipeOrDeviceIsRefusedWithoutAWait(t *testing.T) {
 		}
 	}
 }
+
+func TestANamedPipeIsReadUpToItsLimit(t *testing.T) {
+	for size, want := range map[int]error{limit: nil, limit + 1: plainfile.TooLargeError(limit)} {
+		pipe, written := filepath.Join(t.TempDir(), "pipe"), make(chan error, 1)
+		if err := syscall.Mkfifo(pipe, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		go func() { written <- os.WriteFile(pipe, make([]byte, size), 0o600) }()
+		if got, err := plainfile.ReadOrPipe(pipe, limit); !errors.Is(err, want) || err == nil && len(got) != size {
+			t.Fatalf("a pipe of %d bytes gave %d and %v", size, len(got), err)
+		}
+		if err := <-written; err != nil {
+			t.Fatal(err)
+		}
+	}
+}

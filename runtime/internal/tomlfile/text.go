@@ -20,11 +20,16 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 // ReadText returns a text file as UTF-8 with "\n" line ends and no byte order
 // mark, whether it was saved as UTF-8 or UTF-16. Its error is [Problems], with
 // one entry.
-func ReadText(name string) (string, error) {
+func ReadText(name string) (string, error) { return readText(name, plainfile.Read) }
+
+// ReadTextOrPipe is like [ReadText], for a name that [plainfile.ReadOrPipe] may be given.
+func ReadTextOrPipe(name string) (string, error) { return readText(name, plainfile.ReadOrPipe) }
+
+func readText(name string, read func(string, int64) ([]byte, error)) (string, error) {
 	fail := func(line int, cause, hint string) (string, error) {
 		return "", Problems{{Place{name, line}, cause, hint}}
 	}
-	data, err := plainfile.Read(name, MaxFileSize)
+	data, err := read(name, MaxFileSize)
 	if err != nil {
 		return "", unreadable(name, err)
 	}
