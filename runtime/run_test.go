@@ -134,7 +134,11 @@ after = "shell"
 	if len(status.Pending) != 1 || status.Roles[1].WaitingFor != "approval" || len(r.callsOf("dev")) != calls {
 		t.Fatalf("after the resume the status is %+v", status)
 	}
-	ok(t, r.console.Decide(t.Context(), status.Pending[0].ID, api.Decision{Approve: true}))
+	err := r.console.Decide(t.Context(), status.Pending[0].ID, api.Decision{Run: "20200101-000000-past"})
+	if err == nil || !strings.Contains(err.Error(), "another run has begun") {
+		t.Fatalf("a denial that was meant for another run gave %v", err)
+	}
+	ok(t, r.console.Decide(t.Context(), status.Pending[0].ID, api.Decision{Approve: true, Run: status.Run}))
 	r.finish(api.Achieved)
 	if ran := must(os.ReadFile(filepath.Join(r.dir, "ran")))(t); string(ran) != "once\n" {
 		t.Errorf("the command left %q", ran)

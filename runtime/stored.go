@@ -27,7 +27,7 @@ func (o storedOrg) Decide(ctx context.Context, request string, d api.Decision) e
 }
 
 func rule(request string, d api.Decision) org.Rule {
-	return org.Rule{Request: request, Approve: d.Approve, Always: d.Always, Reason: d.Reason, Answer: d.Answer}
+	return org.Rule{Run: d.Run, Request: request, Approve: d.Approve, Always: d.Always, Reason: d.Reason, Answer: d.Answer}
 }
 
 func (o storedOrg) Send(ctx context.Context, m api.Message) error {

@@ -27,6 +27,7 @@ func approveCommand() *cobra.Command {
 
 func decide(cmd *cobra.Command, id string, decision api.Decision, receipt string) error {
 	return withLatestRun(cmd, func(run latestRun) error {
+		decision.Run = run.status.Run
 		if err := run.Decide(cmd.Context(), id, decision); err != nil {
 			return err
 		}

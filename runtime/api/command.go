@@ -11,6 +11,9 @@ type Decision struct {
 	Reason string `json:"reason,omitempty"`
 	// Answer is for a question. Without one, a question can only be denied.
 	Answer string `json:"answer,omitempty"`
+	// Run is the run whose request was read, since a later run has requests with the same
+	// ids. If it is set and another run has begun, the decision is refused.
+	Run string `json:"run,omitempty"`
 }
 
 // A Message is mail from the operator to a role.

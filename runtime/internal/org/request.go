@@ -102,6 +102,8 @@ func (e *requestOpened) apply(s *State, r *Role) {
 
 // Rule is a person's answer to a [Request].
 type Rule struct {
+	// Run, if it is set, must be this run.
+	Run     string
 	Request string
 	// Always widens an approval to the rest of the run.
 	Approve, Always bool
@@ -114,6 +116,9 @@ type Rule struct {
 func (in Rule) decide(d *decision) error {
 	if err := errors.Join(checkText("the answer", in.Answer, false), checkText("the reason", in.Reason, false)); err != nil {
 		return err
+	}
+	if in.Run != "" && in.Run != d.Run {
+		return fmt.Errorf("%s of run %s no longer waits: another run has begun\n  see what waits now with: agentrt inbox", in.Request, in.Run)
 	}
 	var others []string
 	for r, q := range d.Pending {

@@ -3,7 +3,6 @@ package watch
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -165,17 +164,10 @@ func (m *model) watch() tea.Cmd {
 
 // decider returns a way to decide the request under review, and no other.
 func (m *model) decider() func(context.Context, api.Decision) error {
-	run, shown := m.status.Run, &review{Request: m.review.Request}
+	run, id := m.status.Run, m.review.ID
 	return func(ctx context.Context, d api.Decision) error {
-		// A later run has requests with the same ids.
-		now, err := m.console.Status(ctx)
-		if err != nil {
-			return err
-		}
-		if now.Run != run || !slices.ContainsFunc(now.Pending, shown.is) {
-			return errors.New(shown.ID + " no longer waits: it was decided elsewhere, or withdrawn")
-		}
-		return m.console.Decide(ctx, shown.ID, d)
+		d.Run = run
+		return m.console.Decide(ctx, id, d)
 	}
 }
 

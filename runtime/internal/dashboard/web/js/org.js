@@ -105,13 +105,8 @@ export class Console {
    * @param {string} request
    * @param {Decision} decision
    */
-  async decide(shown, request, decision) {
-    // A later run has requests with the same ids.
-    if ((await get(`${this.#path}/status`)).run !== shown.run) {
-      this.latest.expire();
-      throw new Error(`${request} no longer waits: another run has begun`);
-    }
-    return this.#tell(`/requests/${encodeURIComponent(request)}`, decision);
+  decide(shown, request, decision) {
+    return this.#tell(`/requests/${encodeURIComponent(request)}`, { ...decision, run: shown.run });
   }
 
   /**

@@ -128,6 +128,7 @@
  * @property {boolean} [always]
  * @property {string} [reason]
  * @property {string} [answer]
+ * @property {string} [run]
  *
  * @typedef {object} Letter
  * @property {string} id
