@@ -2,9 +2,10 @@ package home
 
 import (
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
+
+	"github.com/agentrt/agentrt/internal/atomicfile"
 )
 
 // An Endpoint is how to reach the process that holds an org's store.
@@ -16,15 +17,10 @@ type Endpoint struct {
 func (o Org) endpointFile() string { return filepath.Join(o.dir, "endpoint.json") }
 
 // Publish is for the holder of the store.
-func (o Org) Publish(e Endpoint) error { return replace(o.endpointFile(), e) }
+func (o Org) Publish(e Endpoint) error { return atomicfile.WriteJSON(o.endpointFile(), e) }
 
 // Unpublish is for the holder of the store, and also clears what a killed one left.
-func (o Org) Unpublish() error {
-	if err := os.Remove(o.endpointFile()); !errors.Is(err, os.ErrNotExist) {
-		return err
-	}
-	return nil
-}
+func (o Org) Unpublish() error { return remove(o.endpointFile()) }
 
 // Endpoint returns what was last published. It means something only while
 // another process holds the store.

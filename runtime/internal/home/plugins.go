@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/agentrt/agentrt/internal/atomicfile"
 )
 
 // Plugin is the folder of the modules that the user has approved under one name.
@@ -37,21 +39,16 @@ func (p Plugin) Approve(digest string, module []byte, grants []string) error {
 	if err := os.MkdirAll(p.version(digest), 0o700); err != nil {
 		return err
 	}
-	// The module is not synced, since every reader checks its digest.
-	temp := p.Module(digest) + ".new"
-	if err := os.WriteFile(temp, module, 0o600); err != nil {
+	if err := atomicfile.Write(p.Module(digest), module, 0o600); err != nil {
 		return err
 	}
-	if err := os.Rename(temp, p.Module(digest)); err != nil {
-		return err
-	}
-	return replace(p.grantsFile(digest), grants)
+	return atomicfile.WriteJSON(p.grantsFile(digest), grants)
 }
 
 // Approved returns the grants that the user has given a module, or nil.
 func (p Plugin) Approved(digest string) []string {
 	var grants []string
-	if readKept(p.grantsFile(digest), &grants) != nil {
+	if atomicfile.ReadJSON(p.grantsFile(digest), &grants) != nil {
 		return nil // approving it again mends that
 	}
 	return grants

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentrt/agentrt/internal/atomicfile"
 	"github.com/agentrt/agentrt/runtime/internal/plainfile"
 )
 
@@ -128,14 +129,5 @@ func keep(dir string, bundle []byte) (string, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
 	}
-	f, err := os.CreateTemp(dir, "new-")
-	if err != nil {
-		return "", err
-	}
-	defer os.Remove(f.Name())
-	_, err = f.Write(bundle)
-	if err = errors.Join(err, f.Close()); err != nil {
-		return "", err
-	}
-	return path, os.Rename(f.Name(), path)
+	return path, atomicfile.Write(path, bundle, 0o600)
 }

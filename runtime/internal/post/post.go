@@ -20,6 +20,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentrt/agentrt/internal/atomicfile"
 	"github.com/agentrt/agentrt/runtime/internal/cluster"
 	"github.com/agentrt/agentrt/runtime/internal/org"
 	"github.com/agentrt/agentrt/runtime/internal/plainfile"
@@ -67,7 +68,7 @@ func (o Office) Register(card Card) error {
 	if card.Address = cmp.Or(old.Address, strings.ToLower(rand.Text())); err == nil && reflect.DeepEqual(old, card) {
 		return nil
 	}
-	return publish(o.path("card.json"), card)
+	return atomicfile.WriteJSON(o.path("card.json"), card)
 }
 
 func (o Office) card() (card Card, err error) {
@@ -162,28 +163,4 @@ func read(file string, v any) error {
 		return err
 	}
 	return json.Unmarshal(data, v)
-}
-
-// publish writes a file that appears whole or not at all, and outlasts a power cut.
-func publish(file string, v any) error {
-	dir := filepath.Dir(file)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	temp, err := os.OpenFile(file+".partial", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(json.NewEncoder(temp).Encode(v), temp.Sync(), temp.Close()); err != nil {
-		return errors.Join(err, os.Remove(temp.Name()))
-	}
-	if err := os.Rename(temp.Name(), file); err != nil {
-		return err
-	}
-	folder, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	_ = folder.Sync() // Windows cannot sync a folder
-	return folder.Close()
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentrt/agentrt/internal/atomicfile"
 	"github.com/agentrt/agentrt/runtime/internal/org"
 )
 
@@ -28,7 +29,7 @@ func (o Office) keep(p org.Parcel) error {
 	case len(keys) >= maxWaiting:
 		return fmt.Errorf("%d messages wait for that org already; send it after they are read", maxWaiting)
 	}
-	return publish(o.path(waiting, p.Key+suffix), p)
+	return atomicfile.WriteJSON(o.path(waiting, p.Key+suffix), p)
 }
 
 // keys lists the waiting parcels, each sender's in order.
@@ -63,7 +64,7 @@ func (o Office) wasTaken(key string) bool {
 // strike removes a parcel that the org has committed.
 func (o Office) strike(key string) error {
 	if !o.wasTaken(key) {
-		if err := publish(o.path(taken, key), nil); err != nil {
+		if err := atomicfile.WriteJSON(o.path(taken, key), nil); err != nil {
 			return err
 		}
 	}

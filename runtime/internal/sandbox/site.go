@@ -61,7 +61,7 @@ func (s *Site) makeTemp(name string) (string, error) {
 // Close removes the temporary folders. No tree may be left.
 func (s *Site) Close() error {
 	if checkPrivate(s.root()) == nil {
-		return home.Run(s.root()).Remove()
+		return home.RemoveAll(s.root())
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/agentrt/agentrt/internal/atomicfile"
 	"github.com/agentrt/agentrt/runtime/internal/plainfile"
 )
 
@@ -161,23 +162,13 @@ func (d *Draft) Save() error {
 	return Replace(name, data)
 }
 
-// Replace writes a file so that a reader finds all of the old or all of the new. It
-// keeps the permissions, and follows no link.
+// Replace is [atomicfile.Write] for a file of the user's, which keeps its permissions.
 func Replace(name string, data []byte) error {
 	mode := fs.FileMode(0o644)
 	if info, err := os.Lstat(name); err == nil && info.Mode().IsRegular() {
 		mode = info.Mode().Perm()
 	}
-	temp, err := os.CreateTemp(filepath.Dir(name), "."+filepath.Base(name)+"-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(data)
-	if err := errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), name)
+	return atomicfile.Write(name, data, mode)
 }
 
 // Literal spells a string, or a list of them, as TOML does.

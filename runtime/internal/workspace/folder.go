@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/agentrt/agentrt/internal/atomicfile"
 	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/home"
 	"github.com/agentrt/agentrt/runtime/internal/proc"
@@ -50,16 +51,16 @@ func (f *Folder) SetUp(ctx context.Context, terms Terms) error {
 	defer root.Close()
 	stamp := func() string { return digest(root, findLockFiles(root), f.settings.Setup) }
 	file, last := filepath.Join(f.run.Ledgers(), "setup.json"), ""
-	if err := load(file, &last); err != nil || last == stamp() {
+	if err := atomicfile.ReadJSON(file, &last); err != nil || last == stamp() {
 		return err
 	}
-	if err := save(file, ""); err != nil {
+	if err := atomicfile.WriteJSON(file, ""); err != nil {
 		return err
 	}
 	if err := f.shell(ctx, terms, "setup", f.settings.Setup); err != nil {
 		return err
 	}
-	return save(file, stamp())
+	return atomicfile.WriteJSON(file, stamp())
 }
 
 // Check runs workspace.check. Its error is a [*Failure] if an agent can mend it.

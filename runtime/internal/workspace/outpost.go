@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/agentrt/agentrt/internal/atomicfile"
 	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/home"
 )
@@ -46,7 +47,7 @@ func OpenOutpost(ctx context.Context, dir home.Run, stock, role string, o Outlin
 	if err != nil {
 		return nil, has, err
 	}
-	return p, has, errors.Join(p.trees.Enrol(role), load(p.stockRecord(), &has.Head), load(p.copiesRecord(), &has.Copies))
+	return p, has, errors.Join(p.trees.Enrol(role), atomicfile.ReadJSON(p.stockRecord(), &has.Head), atomicfile.ReadJSON(p.copiesRecord(), &has.Copies))
 }
 
 func (p *Outpost) stockRecord() string  { return filepath.Join(p.stock.Top, "head.json") }
@@ -61,20 +62,20 @@ func (p *Outpost) Stock(ctx context.Context, head string, fetch func(io.Writer) 
 		if _, err := p.stock.git(ctx, gitCall{args: []string{"index-pack", "--stdin"}, stdin: pack}); err != nil {
 			return err
 		}
-		return save(p.stockRecord(), head)
+		return atomicfile.WriteJSON(p.stockRecord(), head)
 	})
 }
 
 // Copy replaces the originals of workspace.copy.
 func (p *Outpost) Copy(id string, fetch func(io.Writer) error) error {
 	return p.spooled(fetch, func(archive io.Reader) error {
-		if err := errors.Join(save(p.copiesRecord(), ""), os.RemoveAll(p.trees.repo.Top)); err != nil {
+		if err := errors.Join(atomicfile.WriteJSON(p.copiesRecord(), ""), os.RemoveAll(p.trees.repo.Top)); err != nil {
 			return err
 		}
 		if err := extract(archive, p.trees.repo.Top); err != nil {
 			return fmt.Errorf("workspace.copy: %w", err)
 		}
-		return save(p.copiesRecord(), id)
+		return atomicfile.WriteJSON(p.copiesRecord(), id)
 	})
 }
 

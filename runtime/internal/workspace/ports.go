@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/agentrt/agentrt/internal/atomicfile"
 	"github.com/agentrt/agentrt/runtime/internal/home"
 )
 
@@ -30,7 +31,7 @@ type ports struct {
 
 func openPorts(dir home.Run, names []string) (*ports, error) {
 	p := &ports{file: filepath.Join(dir.Ledgers(), "ports.json"), names: names, given: map[string]int{}}
-	return p, load(p.file, &p.given)
+	return p, atomicfile.ReadJSON(p.file, &p.given)
 }
 
 func portKey(role, name string) string { return strings.ToLower(role) + "/" + name }
@@ -49,7 +50,7 @@ func (p *ports) assign(role string) error {
 			return fmt.Errorf("find a free port for %s: %w\n  list fewer variables in workspace.ports", name, err)
 		}
 		p.given[key] = port
-		if err := save(p.file, p.given); err != nil {
+		if err := atomicfile.WriteJSON(p.file, p.given); err != nil {
 			delete(p.given, key)
 			return err
 		}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/agentrt/agentrt/internal/atomicfile"
 )
 
 const shelfSubject = "Unmerged work"
@@ -92,7 +94,7 @@ func (r *Trees) dropShelves(ctx context.Context, drop func(shelf) bool) error {
 func (r *Trees) collect(ctx context.Context, terms Terms, role, task string) error {
 	holds := func(role string) (bool, error) {
 		var l treeLedger
-		err := load(r.ledgerOf(role), &l)
+		err := atomicfile.ReadJSON(r.ledgerOf(role), &l)
 		return l.Task == task && l.Given == "", err
 	}
 	if own, err := holds(role); err != nil || own || task == "" {

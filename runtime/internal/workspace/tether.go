@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/agentrt/agentrt/internal/atomicfile"
 )
 
 // A Worker is the host's hold on the [Outpost] of one role. Nothing that it returns is trusted.
@@ -97,7 +99,7 @@ type Tether struct {
 // that the role may have worked there since its last exchange.
 func (r *Trees) LastWorker(role string) (name string, unsaved bool) {
 	var l treeLedger
-	_ = load(r.ledgerOf(role), &l) // the next use of the tree reports that
+	_ = atomicfile.ReadJSON(r.ledgerOf(role), &l) // the next use of the tree reports that
 	return l.Away.Worker, !l.Away.Saved.IsZero()
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/agentrt/agentrt/internal/atomicfile"
 	"github.com/agentrt/agentrt/runtime/internal/proc"
 )
 
@@ -62,7 +63,7 @@ func (r *Trees) ledgerOf(role string) string {
 	return filepath.Join(r.dir.Ledgers(), filepath.Base(r.dir.Tree(role))+".json")
 }
 
-func (t *tree) save() error { return save(t.run.ledgerOf(t.Role), t.treeLedger) }
+func (t *tree) save() error { return atomicfile.WriteJSON(t.run.ledgerOf(t.Role), t.treeLedger) }
 
 // A turn is the right to use a tree.
 type turn struct {
@@ -125,7 +126,7 @@ func (r *Trees) hold(ctx context.Context, terms Terms, role string, use func(*tr
 			err = os.MkdirAll(folder, 0o700)
 		}
 	} else if err == nil {
-		if err = load(r.ledgerOf(role), &t.treeLedger); err == nil && t.Base == "" {
+		if err = atomicfile.ReadJSON(r.ledgerOf(role), &t.treeLedger); err == nil && t.Base == "" {
 			err = fmt.Errorf("the record of the checkout %s is gone\n  move that folder out of the way", folder)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/agentrt/agentrt/internal/atomicfile"
 	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/home"
 )
@@ -82,7 +83,7 @@ func (s survey) begin(ctx context.Context, terms Terms, settings config.Workspac
 	if err := r.try(ctx, terms, l.Base, ""); err != nil {
 		return nil, err
 	}
-	if err := save(ledgerFile(dir), l); err != nil {
+	if err := atomicfile.WriteJSON(ledgerFile(dir), l); err != nil {
 		return nil, err
 	}
 	return r, r.repo.move(ctx, l.Branch, tip, l.Base)
@@ -92,7 +93,7 @@ func (s survey) begin(ctx context.Context, terms Terms, settings config.Workspac
 // wrap them up may leave settings zero.
 func Open(settings config.Workspace, dir home.Run) (*Trees, error) {
 	var l runLedger
-	if err := load(ledgerFile(dir), &l); err != nil {
+	if err := atomicfile.ReadJSON(ledgerFile(dir), &l); err != nil {
 		return nil, err
 	}
 	if l.Branch == "" {
@@ -120,7 +121,7 @@ func (r *Trees) Fork(ctx context.Context, dir home.Run, head string) (branch str
 		name = config.DefaultBranch
 	}
 	l.Branch, l.Head, l.Shelves = strings.ReplaceAll(name, config.RunMark, runID(dir)), head, nil
-	if err := save(ledgerFile(dir), l); err != nil {
+	if err := atomicfile.WriteJSON(ledgerFile(dir), l); err != nil {
 		return "", err
 	}
 	return l.Branch, r.repo.move(ctx, l.Branch, "", head)
@@ -156,7 +157,7 @@ func (r *Trees) note(change func(*runLedger)) error {
 	defer r.mu.Unlock()
 	l := r.ledger
 	change(&l)
-	if err := save(ledgerFile(r.dir), l); err != nil {
+	if err := atomicfile.WriteJSON(ledgerFile(r.dir), l); err != nil {
 		return err
 	}
 	r.ledger.Head, r.ledger.Passed, r.ledger.Shelves = l.Head, l.Passed, l.Shelves

@@ -95,14 +95,14 @@ func (t *tree) hasSubmodules(ctx context.Context) (bool, error) {
 // remove renames a tree first, so that half of one is never taken for work.
 func (r *Trees) remove(role string) error {
 	folder := r.dir.Tree(role)
-	gone := home.Run(folder + "gone")
-	if err := gone.Remove(); err != nil {
+	gone := folder + "gone"
+	if err := home.RemoveAll(gone); err != nil {
 		return err
 	}
-	if err := os.Rename(folder, string(gone)); err != nil {
+	if err := os.Rename(folder, gone); err != nil {
 		return err
 	}
-	return gone.Remove()
+	return home.RemoveAll(gone)
 }
 
 // Remaining returns the checkouts that roles still have in a run's folder. After

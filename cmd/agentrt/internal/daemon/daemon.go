@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/kardianos/service"
+
+	"github.com/agentrt/agentrt/internal/atomicfile"
 )
 
 const (
@@ -49,21 +51,6 @@ func Read(file string) (s Settings, err error) {
 	return s, nil
 }
 
-func (s Settings) write(file string) error {
-	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(filepath.Dir(file), "service-") // for its owner alone
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	if err := errors.Join(json.NewEncoder(temp).Encode(s), temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), file)
-}
-
 // A job is the service as its manager sees it.
 type job struct {
 	// command is the program and its arguments.
@@ -94,7 +81,7 @@ func Install(home string, s Settings, drain time.Duration) (advice string, err e
 	if err != nil {
 		return "", err
 	}
-	if err := s.write(SettingsFile(home)); err != nil {
+	if err := atomicfile.WriteJSON(SettingsFile(home), s); err != nil {
 		return "", fmt.Errorf("the service's settings cannot be written: %w", err)
 	}
 	if err = managed.Install(); err == nil {

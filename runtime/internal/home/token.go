@@ -10,29 +10,6 @@ import (
 	"strings"
 )
 
-// AcceptedFile holds the org as its operator last accepted it.
-func (o Org) AcceptedFile() string { return filepath.Join(o.dir, "accepted.json") }
-
-// AcceptedLock is the file to hold while that is changed.
-func (o Org) AcceptedLock() string { return filepath.Join(o.dir, "accepted.lock") }
-
-// KeepAccepted replaces the accepted org.
-func (o Org) KeepAccepted(copied any) error { return replace(o.AcceptedFile(), copied) }
-
-// ReadAccepted leaves copied as it is if the org was never accepted.
-func (o Org) ReadAccepted(copied any) error { return readKept(o.AcceptedFile(), copied) }
-
-// DutyLock is held by the process that serves the org.
-func (o Org) DutyLock() string { return filepath.Join(o.dir, "duty.lock") }
-
-func (o Org) dutyFile() string { return filepath.Join(o.dir, "duty.json") }
-
-// KeepDuty is for the holder of [Org.DutyLock].
-func (o Org) KeepDuty(record any) error { return replace(o.dutyFile(), record) }
-
-// ReadDuty leaves record as it is if the org was never served.
-func (o Org) ReadDuty(record any) error { return readKept(o.dutyFile(), record) }
-
 // TokenFile holds the token of each serve process that uses this state folder.
 func TokenFile(home string) string { return filepath.Join(home, "token") }
 
