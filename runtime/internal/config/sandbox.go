@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/agentrt/agentrt/runtime/internal/policy"
-	"github.com/agentrt/agentrt/runtime/internal/proc"
+	"github.com/agentrt/agentrt/runtime/internal/realpath"
 	"github.com/agentrt/agentrt/runtime/internal/sandbox"
 	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
 )
@@ -53,9 +53,8 @@ func (s Sandbox) defaultShell() policy.Decision {
 // refuseLinkOut is for a file that the host reads on an agent's behalf. By a link in the
 // workspace, an agent or a cloned repository could choose any file of the user's.
 func (l *loader) refuseLinkOut(v *tomlfile.Value, path string) {
-	workspace, _ := proc.Resolve(l.org.Workspace.Path, nil)
-	target, _ := proc.Resolve(path, nil)
-	if _, direct := proc.Resolve(path, []string{workspace}); v.OK() && !direct && !proc.Within(target, workspace) {
+	workspace, target := realpath.Of(l.org.Workspace.Path), realpath.Of(path)
+	if _, direct := realpath.Resolve(path, workspace); v.OK() && !direct && !realpath.Within(target, workspace) {
 		v.Fail(fmt.Sprintf("%s: a link in the workspace leads it to %s, and an agent could have made that link", v.Name(), target),
 			"if the role is meant to see that file, name it here in full")
 	}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/agentrt/agentrt/runtime/internal/realpath"
 )
 
 var errOutside = errors.New("it is outside the workspace")
@@ -64,40 +66,12 @@ func (p *Policy) absolute(path string) (string, error) {
 	return p.workspace + string(filepath.Separator) + path, nil
 }
 
-// followLinks resolves an absolute path as the OS would. Unlike
-// [filepath.EvalSymlinks] it goes on past what does not exist, because a write
-// through a dangling link creates the link's target.
 func followLinks(path string) (string, error) {
-	const maxLinks = 40
-	at, rest := splitRoot(path)
-	for links := 0; rest != ""; {
-		var name string
-		name, rest, _ = strings.Cut(rest, string(filepath.Separator))
-		next := filepath.Join(at, name)
-		target, err := os.Readlink(next)
-		if err != nil { // not a link
-			at = next
-			continue
-		}
-		if links++; links > maxLinks {
-			return "", fmt.Errorf("it leads through more than %d links", maxLinks)
-		}
-		if root, tail := splitRoot(target); root != "" {
-			at, target = root, tail
-		}
-		rest = filepath.FromSlash(target) + string(filepath.Separator) + rest
+	resolved, ok := realpath.Resolve(path)
+	if !ok {
+		return "", fmt.Errorf("it leads through more than %d links", realpath.MaxLinks)
 	}
-	return at, nil
-}
-
-// splitRoot returns an empty root for a relative path.
-func splitRoot(path string) (root, rest string) {
-	path = filepath.FromSlash(path)
-	volume := filepath.VolumeName(path)
-	if rest, rooted := strings.CutPrefix(path[len(volume):], string(filepath.Separator)); rooted {
-		return volume + string(filepath.Separator), rest
-	}
-	return "", path
+	return resolved, nil
 }
 
 // below makes path relative to root. Neither holds a link.

@@ -1,10 +1,9 @@
 package proc
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
+
+	"github.com/agentrt/agentrt/runtime/internal/realpath"
 )
 
 // A Sandbox confines a tree to some files, and keeps it from signalling or
@@ -60,10 +59,10 @@ const (
 
 // Access judges a path by where it leads. The path need not exist.
 func (s *Sandbox) Access(path string) Access {
-	path, _ = Resolve(path, nil)
+	path = realpath.Of(path)
 	r := s.resolved()
 	covers := func(grant string) bool {
-		return Within(path, grant) && !slices.ContainsFunc(r.holes(grant), func(hole string) bool { return Within(path, hole) })
+		return realpath.Within(path, grant) && !slices.ContainsFunc(r.holes(grant), func(hole string) bool { return realpath.Within(path, hole) })
 	}
 	switch {
 	case slices.ContainsFunc(r.Write, covers):
@@ -78,7 +77,7 @@ func (s *Sandbox) Access(path string) Access {
 func (s *Sandbox) resolved() *Sandbox {
 	all := func(paths, distrusted []string) (direct []string) {
 		for _, path := range paths {
-			if path, ok := Resolve(path, distrusted); ok {
+			if path, ok := realpath.Resolve(path, distrusted...); ok {
 				direct = append(direct, path)
 			}
 		}
@@ -91,44 +90,5 @@ func (s *Sandbox) resolved() *Sandbox {
 
 // holes returns the hidden paths that lie strictly beneath a grant.
 func (s *Sandbox) holes(grant string) []string {
-	return slices.DeleteFunc(slices.Clone(s.Hide), func(hole string) bool { return hole == grant || !Within(hole, grant) })
-}
-
-// Resolve follows the links in an absolute path, as far as the path exists. It
-// fails for a loop, and for a link that lies in one of the distrusted folders,
-// which must be resolved already.
-func Resolve(path string, distrusted []string) (resolved string, ok bool) {
-	const mostLinks = 40
-	if !filepath.IsAbs(path) {
-		return path, false
-	}
-	rest := path
-	for links := 0; rest != ""; {
-		if filepath.IsAbs(rest) {
-			volume := filepath.VolumeName(rest)
-			resolved, rest = volume+separator, rest[len(volume):]
-		}
-		var name string
-		name, rest, _ = strings.Cut(strings.TrimLeft(rest, separator), separator)
-		rest = strings.TrimLeft(rest, separator)
-		next := filepath.Join(resolved, name)
-		target, err := os.Readlink(next)
-		if err != nil {
-			resolved = next
-			continue
-		}
-		if links++; links > mostLinks || slices.ContainsFunc(distrusted, func(dir string) bool { return Within(next, dir) }) {
-			return path, false
-		}
-		rest = target + separator + rest
-	}
-	return resolved, true
-}
-
-const separator = string(filepath.Separator)
-
-// Within reports whether path is dir or lies beneath it, by their names alone.
-func Within(path, dir string) bool {
-	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, separator))
-	return ok && dir != "" && (rest == "" || strings.HasPrefix(rest, separator))
+	return slices.DeleteFunc(slices.Clone(s.Hide), func(hole string) bool { return hole == grant || !realpath.Within(hole, grant) })
 }

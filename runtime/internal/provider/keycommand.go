@@ -15,6 +15,7 @@ import (
 
 	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/proc"
+	"github.com/agentrt/agentrt/runtime/internal/realpath"
 	"github.com/agentrt/agentrt/runtime/internal/sandbox"
 	"github.com/agentrt/agentrt/runtime/internal/secret"
 )
@@ -135,15 +136,15 @@ func openFolders(file *config.Org) folders {
 		open = append(open, file.Workspace.Path)
 	}
 	for i, dir := range open {
-		open[i], _ = proc.Resolve(dir, nil)
+		open[i] = realpath.Of(dir)
 	}
 	return open
 }
 
 // reach reports whether a path leads into or through one of the folders.
 func (f folders) reach(path string) bool {
-	path, direct := proc.Resolve(path, f)
-	return len(f) > 0 && !direct || slices.ContainsFunc(f, func(dir string) bool { return proc.Within(path, dir) })
+	path, direct := realpath.Resolve(path, f...)
+	return len(f) > 0 && !direct || slices.ContainsFunc(f, func(dir string) bool { return realpath.Within(path, dir) })
 }
 
 // A keyFailure is why a key command gave no key. It never holds the command's stdout.

@@ -10,7 +10,7 @@ import (
 
 	"mvdan.cc/sh/v3/shell"
 
-	"github.com/agentrt/agentrt/runtime/internal/proc"
+	"github.com/agentrt/agentrt/runtime/internal/realpath"
 )
 
 // An environment gives the variables in patterns, which are paths as a shell would
@@ -38,14 +38,14 @@ func newEnvironment(entries []string) environment {
 	return env
 }
 
-func (e environment) home() string { return direct(e["HOME"]) }
+func (e environment) home() string { return realpath.Of(e["HOME"]) }
 
 func (e environment) coversHome(path string) bool {
-	return path == "/" || proc.Within(e.home(), path)
+	return path == "/" || realpath.Within(e.home(), path)
 }
 
 func (e environment) abbreviate(path string) string {
-	if home := e.home(); len(home) > 1 && proc.Within(path, home) {
+	if home := e.home(); len(home) > 1 && realpath.Within(path, home) {
 		return "~" + path[len(home):]
 	}
 	return path
@@ -76,7 +76,7 @@ func (e environment) prepare(patterns []string) []string {
 	for _, pattern := range patterns {
 		if strings.HasSuffix(pattern, "/") {
 			for _, dir := range e.expand([]string{pattern}) {
-				if exists(e["HOME"]) || !proc.Within(dir, e["HOME"]) {
+				if exists(e["HOME"]) || !realpath.Within(dir, e["HOME"]) {
 					_ = os.MkdirAll(dir, 0o700) // a program that needs it fails, and is told why
 				}
 			}
@@ -87,10 +87,10 @@ func (e environment) prepare(patterns []string) []string {
 
 // pathOutside returns PATH without the folders that lie in dir or are reached through it.
 func (e environment) pathOutside(dir string) string {
-	dir = direct(dir)
+	dir = realpath.Of(dir)
 	return strings.Join(slices.DeleteFunc(e.expand([]string{"$PATH"}), func(folder string) bool {
-		folder, trusted := proc.Resolve(folder, []string{dir})
-		return !trusted || proc.Within(folder, dir)
+		folder, trusted := realpath.Resolve(folder, dir)
+		return !trusted || realpath.Within(folder, dir)
 	}), string(filepath.ListSeparator))
 }
 

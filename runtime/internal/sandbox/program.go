@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentrt/agentrt/runtime/internal/proc"
+	"github.com/agentrt/agentrt/runtime/internal/realpath"
 )
 
 var (
@@ -32,7 +32,7 @@ func (f finder) onPath() []string {
 	var found []string
 	seen := map[string]bool{}
 	for _, dir := range f.env.expand([]string{"$PATH"}) {
-		dir, ok := proc.Resolve(dir, f.distrusted)
+		dir, ok := realpath.Resolve(dir, f.distrusted...)
 		if !ok || seen[dir] || slices.Contains(systemPath, dir) || f.env.coversHome(dir) {
 			continue
 		}
@@ -69,7 +69,7 @@ func (f finder) commands(commands [][]string) []string {
 
 // file returns the regular file that a path leads to, or "".
 func (f finder) file(path string) string {
-	path, ok := proc.Resolve(path, f.distrusted)
+	path, ok := realpath.Resolve(path, f.distrusted...)
 	if info, err := os.Stat(path); !ok || err != nil || !info.Mode().IsRegular() {
 		return ""
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/agentrt/agentrt/runtime/internal/proc"
+	"github.com/agentrt/agentrt/runtime/internal/realpath"
 )
 
 const (
@@ -50,7 +51,7 @@ func (b *Box) Refusals(output string) []string {
 		if !filepath.IsAbs(path) {
 			path = b.needs.Dir + "/" + path // not cleaned, as ".." may follow a link
 		}
-		text := b.refusal(direct(path), writing.MatchString(strings.ReplaceAll(where, path, "")))
+		text := b.refusal(realpath.Of(path), writing.MatchString(strings.ReplaceAll(where, path, "")))
 		if text != "" && !slices.Contains(refusals, text) {
 			refusals = append(refusals, text)
 		}
@@ -106,7 +107,7 @@ func (b *Box) refusal(path string, write bool) string {
 	if missing != "" {
 		access = box.Access(nearest)
 	}
-	split := slices.ContainsFunc(box.Hide, func(hole string) bool { return proc.Within(hole, nearest) && hole != nearest }) && missing != ""
+	split := slices.ContainsFunc(box.Hide, func(hole string) bool { return realpath.Within(hole, nearest) && hole != nearest }) && missing != ""
 	if access == proc.WriteAccess && !split || !permitted(nearest, write) {
 		return ""
 	}
@@ -116,11 +117,11 @@ func (b *Box) refusal(path string, write bool) string {
 		verb, key = "writing", "sandbox_write"
 	}
 	text := fmt.Sprintf("the sandbox forbids %s %s; ", verb, env.abbreviate(path))
-	if write && (nearest == direct("/tmp") || nearest == direct("/var/tmp")) {
+	if write && (nearest == realpath.Of("/tmp") || nearest == realpath.Of("/var/tmp")) {
 		text += "temporary files belong in $TMPDIR; "
 	}
 	switch {
-	case write && b.needs.ReadOnly && proc.Within(path, direct(b.needs.Dir)):
+	case write && b.needs.ReadOnly && realpath.Within(path, realpath.Of(b.needs.Dir)):
 		return text + "the workspace is read-only under write = [], unless a folder in it is added to sandbox_write in " + b.needs.Table
 	case b.site.inState(path):
 		return text + "it belongs to agentrt, and no key allows that"

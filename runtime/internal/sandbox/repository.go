@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/agentrt/agentrt/runtime/internal/plainfile"
+	"github.com/agentrt/agentrt/runtime/internal/realpath"
 )
 
 // repository returns the checkout that a shared workspace lies in, and the folders
 // that a commit there writes. A repository of the whole home folder does not count.
 func repository(workspace string, env environment) (checkout string, gitDirs []string) {
-	for dir := direct(workspace); !env.coversHome(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := realpath.Of(workspace); !env.coversHome(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		dotGit := filepath.Join(dir, ".git")
 		switch info, err := os.Lstat(dotGit); {
 		case err != nil:
@@ -64,5 +65,5 @@ func pathIn(dir, file string, line *regexp.Regexp) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)
 	}
-	return direct(path)
+	return realpath.Of(path)
 }

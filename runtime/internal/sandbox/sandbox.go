@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/runtime/internal/proc"
+	"github.com/agentrt/agentrt/runtime/internal/realpath"
 )
 
 // Mode is the key policy.sandbox.
@@ -171,24 +172,18 @@ func (s *Site) survey(n Needs) *proc.Sandbox {
 
 	// What is found, and not asked for by name, must never lay open what is hidden.
 	risky := func(path string) bool {
-		path = direct(path)
+		path = realpath.Of(path)
 		return env.coversHome(path) || slices.Contains(box.Hide, path) || s.inState(path)
 	}
 	reads, writes := env.toolchains()
 	box.Write = append(box.Write, slices.DeleteFunc(append(writes, env.prepare(n.Writes)...), risky)...)
 	finder := finder{env: env}
 	for _, dir := range slices.Concat(box.Write, box.Distrust) {
-		finder.distrusted = append(finder.distrusted, direct(dir))
+		finder.distrusted = append(finder.distrusted, realpath.Of(dir))
 	}
 	reads = slices.Concat(reads, env.expand(n.Reads), finder.onPath(), finder.commands(n.Commands), []string{n.Beside})
 	box.Read = append(box.Read, slices.DeleteFunc(reads, risky)...)
 	return box
-}
-
-// direct returns a path without its links.
-func direct(path string) string {
-	path, _ = proc.Resolve(path, nil)
-	return path
 }
 
 func exists(path string) bool {

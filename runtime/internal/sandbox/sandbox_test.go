@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/runtime/internal/proc"
+	"github.com/agentrt/agentrt/runtime/internal/realpath"
 )
 
 func TestMain(m *testing.M) {
@@ -29,7 +30,7 @@ type machine struct {
 // newMachine makes files. Text that starts with an arrow makes a link, in whose
 // target @ stands for the machine's folder.
 func newMachine(t *testing.T, files map[string]string) machine {
-	m := machine{t: t, root: direct(t.TempDir())}
+	m := machine{t: t, root: realpath.Of(t.TempDir())}
 	m.Site = &Site{State: []string{m.in("home/.local/state/agentrt")}, Workspace: m.in("home/work"), ID: m.root}
 	for _, entry := range proc.Environ() {
 		name, _, _ := strings.Cut(entry, "=")

@@ -14,6 +14,7 @@ import (
 
 	"github.com/agentrt/agentrt/runtime/internal/plainfile"
 	"github.com/agentrt/agentrt/runtime/internal/proc"
+	"github.com/agentrt/agentrt/runtime/internal/realpath"
 )
 
 const (
@@ -130,7 +131,7 @@ func gitCopy(env environment, workspace string) settingsCopy {
 			if rest, ok := strings.CutPrefix(value, "~/"); ok {
 				value = filepath.Join(env["HOME"], rest)
 			}
-			if gitKeyOfFile.MatchString(key) && !env.coversHome(direct(value)) {
+			if gitKeyOfFile.MatchString(key) && !env.coversHome(realpath.Of(value)) {
 				c.names = append(c.names, value)
 			}
 		}

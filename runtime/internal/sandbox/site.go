@@ -13,7 +13,7 @@ import (
 	"sync"
 
 	"github.com/agentrt/agentrt/runtime/internal/home"
-	"github.com/agentrt/agentrt/runtime/internal/proc"
+	"github.com/agentrt/agentrt/runtime/internal/realpath"
 )
 
 // A Site is what the sandboxes of one run share.
@@ -71,7 +71,7 @@ func (s *Site) Close() error {
 func (s *Site) hidden(env environment) []string {
 	var hidden []string
 	for _, path := range slices.Concat(s.State, env.expand(credentials), env.unsafeSettings()) {
-		if path = direct(path); s.inState(path) || !proc.Within(path, direct(s.Workspace)) {
+		if path = realpath.Of(path); s.inState(path) || !realpath.Within(path, realpath.Of(s.Workspace)) {
 			hidden = append(hidden, path)
 		}
 	}
@@ -79,7 +79,7 @@ func (s *Site) hidden(env environment) []string {
 }
 
 func (s *Site) inState(path string) bool {
-	return slices.ContainsFunc(s.State, func(dir string) bool { return proc.Within(path, direct(dir)) })
+	return slices.ContainsFunc(s.State, func(dir string) bool { return realpath.Within(path, realpath.Of(dir)) })
 }
 
 // A Flaw is why a path cannot be granted as it was asked for.
@@ -92,7 +92,7 @@ type Flaw struct {
 // CheckWorkspace returns nil if roles can be confined to the workspace itself.
 func (s *Site) CheckWorkspace() *Flaw {
 	const orOff = `, or set sandbox = "off" under [policy]`
-	workspace := direct(s.Workspace)
+	workspace := realpath.Of(s.Workspace)
 	if newEnvironment(os.Environ()).coversHome(workspace) {
 		return &Flaw{
 			Cause: fmt.Sprintf("the workspace %s holds your home folder, so the sandbox could not protect that", s.Workspace),
@@ -100,7 +100,7 @@ func (s *Site) CheckWorkspace() *Flaw {
 		}
 	}
 	for _, dir := range s.State {
-		if proc.Within(direct(dir), workspace) {
+		if realpath.Within(realpath.Of(dir), workspace) {
 			return &Flaw{
 				Cause: fmt.Sprintf("the workspace holds agentrt's own folder %s, which the sandbox must keep from agents", dir),
 				Hint:  "point AGENTRT_HOME and AGENTRT_CACHE outside the workspace" + orOff, Fatal: true,
@@ -112,7 +112,7 @@ func (s *Site) CheckWorkspace() *Flaw {
 
 // CheckGrant returns nil if all of a path in sandbox_read or sandbox_write can be had.
 func (s *Site) CheckGrant(path string, write bool) *Flaw {
-	grant, trusted := proc.Resolve(path, []string{direct(s.Workspace)})
+	grant, trusted := realpath.Resolve(path, realpath.Of(s.Workspace))
 	switch {
 	case !trusted:
 		return &Flaw{Cause: path + " is not granted: it goes through a link in the workspace, which an agent could change", Hint: "name the place that the link leads to"}
@@ -123,7 +123,7 @@ func (s *Site) CheckGrant(path string, write bool) *Flaw {
 	}
 	env := newEnvironment(os.Environ())
 	for _, hole := range s.hidden(env) {
-		if hole == grant || !proc.Within(hole, grant) {
+		if hole == grant || !realpath.Within(hole, grant) {
 			continue
 		}
 		cause := fmt.Sprintf("%s is granted without %s, or any other folder of agentrt's or of credentials", path, env.abbreviate(hole))

@@ -10,7 +10,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/agentrt/agentrt/runtime/internal/proc"
+	"github.com/agentrt/agentrt/runtime/internal/realpath"
 )
 
 // A Destination is a folder for a run's outputs, by a path without links. It may lie where
@@ -23,7 +23,7 @@ func NewDestination(dir, workspace string) (Destination, error) {
 	if err != nil {
 		return "", err
 	}
-	resolved, direct := proc.Resolve(dir, []string{resolve(workspace)})
+	resolved, direct := realpath.Resolve(dir, resolve(workspace))
 	if !direct {
 		return "", fmt.Errorf("the folder for the outputs, %s, is behind a link in the workspace, which an agent could have made\n  name the real folder", dir)
 	}
@@ -38,7 +38,7 @@ func NewDestination(dir, workspace string) (Destination, error) {
 // run's branch.
 func (d Destination) Receive(ctx context.Context, o Outputs) (copied, unmerged []string, err error) {
 	dir := string(d)
-	if now, direct := proc.Resolve(dir, nil); !direct || now != dir {
+	if now, direct := realpath.Resolve(dir); !direct || now != dir {
 		return nil, nil, fmt.Errorf("a link was put in the way of %s during the run", dir)
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
