@@ -83,3 +83,18 @@ func (l *loader) readRoleBudget(t *tomlfile.Value) Budget {
 	}
 	return Budget{within("tokens", inTokens, l.org.Budget.Tokens), within("usd", inUSD, l.org.Budget.NanoUSD)}
 }
+
+// readTokenCount returns 0 if v is absent.
+func readTokenCount(v *tomlfile.Value) int {
+	if _, isText := v.Any().(string); !isText {
+		return v.Int(0, 1)
+	}
+	count, ok := inTokens.figureOf(v)
+	if !ok || count < 1 || count > math.MaxInt32 {
+		v.Fail(v.Name()+" must be "+inTokens.noun, `write it like 8_192 or "128k"`)
+	}
+	if !v.OK() {
+		return 0
+	}
+	return int(count)
+}

@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/agentrt/agentrt/runtime/internal/cluster"
@@ -47,4 +48,13 @@ func (c Cluster) Missing() Problems {
 		return Problems{{Place: c.Place, Cause: unset.Cause, Hint: unset.Hint}}
 	}
 	return nil
+}
+
+func readLease(v *tomlfile.Value) time.Duration {
+	const shortest, longest = time.Second, 30 * time.Second
+	lease := v.Duration(cluster.DefaultLease)
+	if v.OK() && (lease < shortest || lease > longest) {
+		v.Fail(fmt.Sprintf("%s must be from %s to %s", v.Name(), shortest, longest), "give a time in between, or remove the key")
+	}
+	return lease
 }

@@ -89,3 +89,6 @@ func (d *directory[T]) readAll(t *tomlfile.Value, read func(*tomlfile.Value) T) 
 		d.define(entry, read(entry))
 	}
 }
+
+// ValidName reports whether a table such as [plugins.NAME] may be called that.
+func ValidName(name string) bool { return validName.MatchString(name) }

@@ -104,7 +104,7 @@ func (p *providerEntry) checkRequired(org tuning) {
 		case name == hostabi.SettingModel, name == hostabi.SettingEffort:
 			hint = fmt.Sprintf("add %s beside each runner key that names it", line)
 		default:
-			hint = fmt.Sprintf(`write provider = "mine" here, and add a table [providers.mine] with runner = %q and %s`, p.Runner.Name, line)
+			hint = p.howToName(line)
 		}
 		p.at.Missing(fmt.Sprintf("runner %s needs %s to be set for %s", p.Runner.Name, name, nameRoles(lacking)), hint)
 	}

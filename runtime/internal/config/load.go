@@ -2,8 +2,7 @@ package config
 
 import (
 	"path/filepath"
-	"strings"
-	"time"
+	"slices"
 
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
@@ -20,11 +19,7 @@ func Load(file string, runners []hostabi.Runner) (*Org, error) {
 
 // LoadFrom is like [Load], but takes from source the text of each file that is in it.
 func LoadFrom(source Source, file string, runners []hostabi.Runner) (*Org, error) {
-	text, err := source.read(file)
-	if err != nil {
-		return nil, err
-	}
-	doc, err := tomlfile.Parse(file, text)
+	doc, err := source.parse(file)
 	if err != nil {
 		return nil, err
 	}
@@ -108,24 +103,9 @@ func (l *loader) warn(at Place, cause, hint string) {
 	l.org.Warnings = append(l.org.Warnings, Problem{Place: at, Cause: cause, Hint: hint})
 }
 
-func defaultName(file string) string {
-	base := filepath.Base(file)
-	if strings.EqualFold(base, "org.toml") {
-		if folder := filepath.Base(filepath.Dir(file)); folder != string(filepath.Separator) {
-			return folder
-		}
-	}
-	return strings.TrimSuffix(base, filepath.Ext(base))
-}
-
-func readLimits(t *tomlfile.Value) Limits {
-	return Limits{
-		MaxConcurrent: t.Get("max_concurrent").Int(4, 1),
-		MaxCalls:      t.Get("max_calls").Int(200, 1),
-		MaxHops:       t.Get("max_hops").Int(50, 0),
-		MaxRespawns:   t.Get("max_respawns").Int(0, 0),
-		Stall:         positiveDuration(t.Get("stall"), 5*time.Minute),
-		ToolStall:     positiveDuration(t.Get("tool_stall"), 10*time.Minute),
-		Drain:         positiveDuration(t.Get("drain"), 2*time.Minute),
+// warnOnce is for a key that many roles may share.
+func (l *loader) warnOnce(at Place, cause, hint string) {
+	if !slices.Contains(l.org.Warnings, Problem{Place: at, Cause: cause, Hint: hint}) {
+		l.warn(at, cause, hint)
 	}
 }

@@ -2,9 +2,6 @@ package config
 
 import (
 	"fmt"
-	"regexp"
-	"strings"
-	"unicode"
 
 	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
 )
@@ -36,33 +33,6 @@ func readServer(t *tomlfile.Value) *MCPServer {
 		s.EnvFrom = each(v, readVariableName)
 	}
 	return s
-}
-
-var headerName = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$")
-
-// readPairs reads a table of strings, and returns nil for an empty one.
-func readPairs(t *tomlfile.Value, validKey *regexp.Regexp, noun string, read func(*tomlfile.Value) string) map[string]string {
-	entries := t.Entries()
-	if len(entries) == 0 {
-		return nil
-	}
-	pairs := make(map[string]string, len(entries))
-	for _, v := range entries {
-		if !validKey.MatchString(v.Key()) {
-			v.Fail(fmt.Sprintf("%q is not a valid %s name", v.Key(), noun), "remove its spaces and punctuation")
-		}
-		pairs[v.Key()] = read(v)
-	}
-	return pairs
-}
-
-func readText(v *tomlfile.Value) string { return v.Exact("") }
-
-func readHeaderValue(v *tomlfile.Value) string {
-	if strings.ContainsFunc(v.Text(""), unicode.IsControl) {
-		v.Fail(v.Name()+" has a line break or another control character", "write the value on one line")
-	}
-	return v.Exact("")
 }
 
 func (l *loader) collectServers() {

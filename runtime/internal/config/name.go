@@ -2,6 +2,7 @@ package config
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
 )
@@ -18,4 +19,14 @@ func Name(file string) string {
 		file = path
 	}
 	return defaultName(file)
+}
+
+func defaultName(file string) string {
+	base := filepath.Base(file)
+	if strings.EqualFold(base, "org.toml") {
+		if folder := filepath.Base(filepath.Dir(file)); folder != string(filepath.Separator) {
+			return folder
+		}
+	}
+	return strings.TrimSuffix(base, filepath.Ext(base))
 }

@@ -45,12 +45,12 @@ func (p *providerEntry) checkNeeds() {
 	given := func(s hostabi.Setting) bool { return slices.Contains(p.given, s) }
 	for _, name := range p.Runner.Settings {
 		needs := p.Runner.Needs[name]
-		lacking := slices.DeleteFunc(slices.Clone(p.roles), func(r *roleEntry) bool { return !slices.Contains(r.unmetNeeds(), name) })
+		lacking := p.rolesThat(func(r *roleEntry) bool { return slices.Contains(r.unmetNeeds(), name) })
 		// One that is given and still lacking is wrong, and was reported as that.
 		if len(lacking) == 0 || slices.ContainsFunc(needs, given) {
 			continue
 		}
-		at, hint := p.at, fmt.Sprintf(`write provider = "mine" here, and add a table [providers.mine] with runner = %q and %s`, p.Runner.Name, anyOf(needs))
+		at, hint := p.at, p.howToName(anyOf(needs))
 		if p.at.IsTable() {
 			at, hint = p.at.Peek(string(name)), fmt.Sprintf("set %s under [%s]", anyOf(needs), p.at.Name())
 		}

@@ -31,3 +31,15 @@ func (l *loader) readNetwork(t *tomlfile.Value) network.Settings {
 	}
 	return network.Settings{Authorities: authorities}
 }
+
+// ReadNetwork is like [ReadPlugins], for the settings with which they are fetched.
+func ReadNetwork(file string) (network.Settings, error) {
+	l := &loader{org: &Org{Source: Source{}}}
+	doc, err := l.org.Source.parse(file)
+	if err != nil {
+		return network.Settings{}, err
+	}
+	doc.Root().Entries()
+	settings := l.readNetwork(doc.Get("network"))
+	return settings, doc.Err()
+}

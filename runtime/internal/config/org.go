@@ -59,16 +59,6 @@ type Org struct {
 	Prechecks []string
 }
 
-// Limits are the [limits] keys.
-type Limits struct {
-	MaxConcurrent int
-	MaxCalls      int
-	MaxRespawns   int
-	// MaxHops is 0 for no limit.
-	MaxHops                 int
-	Stall, ToolStall, Drain time.Duration
-}
-
 // A Role is one seat in the org.
 type Role struct {
 	ID    string

@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/agentrt/agentrt/runtime/internal/network"
 	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
 )
 
@@ -35,26 +34,6 @@ func PluginsOf(doc *tomlfile.File) ([]*Plugin, error) {
 	doc.Root().Entries() // so that no other key is unknown
 	plugins := readPlugins(doc.Get("plugins"))
 	return plugins, doc.Err()
-}
-
-// ReadNetwork is like [ReadPlugins], for the settings with which they are fetched.
-func ReadNetwork(file string) (network.Settings, error) {
-	l := &loader{org: &Org{Source: Source{}}}
-	doc, err := l.org.Source.parse(file)
-	if err != nil {
-		return network.Settings{}, err
-	}
-	doc.Root().Entries()
-	settings := l.readNetwork(doc.Get("network"))
-	return settings, doc.Err()
-}
-
-func (s Source) parse(file string) (*tomlfile.File, error) {
-	text, err := s.read(file)
-	if err != nil {
-		return nil, err
-	}
-	return tomlfile.Parse(file, text)
 }
 
 func readPlugins(t *tomlfile.Value) []*Plugin {
@@ -90,6 +69,3 @@ func PluginURLFault(address string) string {
 	}
 	return ""
 }
-
-// ValidName reports whether a table such as [plugins.NAME] may be called that.
-func ValidName(name string) bool { return validName.MatchString(name) }

@@ -3,10 +3,12 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/runtime/internal/catalog"
+	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
 )
 
 // Facts lays the provider's own price, context_window and max_output over what
@@ -100,11 +102,44 @@ func (p *providerEntry) howToPrice() string {
 	const line = "price = { input = …, output = … }"
 	hint := fmt.Sprintf("add %s under [%s]", line, p.at.Name())
 	if !p.at.IsTable() {
-		hint = fmt.Sprintf(`write provider = "mine" here, and add a table [providers.mine] with runner = %q and %s`, p.Runner.Name, line)
+		hint = p.howToName(line)
 	}
 	hint += ", in US dollars per million tokens (0 if it is free)"
 	if p.honours(hostabi.SettingModel) {
 		hint += "; or set model to a public model's full name"
 	}
 	return hint
+}
+
+func readPrice(t *tomlfile.Value) *Price {
+	input := readRate(t.Get("input").Required(), 0)
+	price := &Price{
+		Input:      input,
+		Output:     readRate(t.Get("output").Required(), 0),
+		CacheRead:  readRate(t.Get("cache_read"), input),
+		CacheWrite: readRate(t.Get("cache_write"), input),
+	}
+	if !t.IsSet() {
+		return nil
+	}
+	return price
+}
+
+// maxRate, in dollars per million tokens, is far above any real price.
+const maxRate = 100_000
+
+func readRate(v *tomlfile.Value, def int64) int64 {
+	q, ok := quantityOf(v)
+	hint := fmt.Sprintf("give US dollars per million tokens, from 0 to %d", maxRate)
+	switch {
+	case !v.IsSet():
+	case !ok || inUSD.units[q.unit] == 0:
+		v.Fail(v.Name()+" must be "+inUSD.noun, hint)
+	case q.number < 0 || q.number > maxRate:
+		v.Fail(fmt.Sprintf("%s cannot be %g", v.Name(), q.number), hint)
+	}
+	if !v.OK() {
+		return def
+	}
+	return int64(math.Round(q.number * 1e9))
 }

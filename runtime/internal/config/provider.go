@@ -2,7 +2,6 @@ package config
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -107,88 +106,11 @@ func (p *providerEntry) readScript(v *tomlfile.Value) {
 	p.given = append(p.given, hostabi.SettingBaseURL, hostabi.SettingAPIKeyEnv, hostabi.SettingModel)
 }
 
-// readTokenCount returns 0 if v is absent.
-func readTokenCount(v *tomlfile.Value) int {
-	if _, isText := v.Any().(string); !isText {
-		return v.Int(0, 1)
-	}
-	count, ok := inTokens.figureOf(v)
-	if !ok || count < 1 || count > math.MaxInt32 {
-		v.Fail(v.Name()+" must be "+inTokens.noun, `write it like 8_192 or "128k"`)
-	}
-	if !v.OK() {
-		return 0
-	}
-	return int(count)
+func (p *providerEntry) rolesThat(holds func(*roleEntry) bool) []*roleEntry {
+	return slices.DeleteFunc(slices.Clone(p.roles), func(r *roleEntry) bool { return !holds(r) })
 }
 
-func readPrice(t *tomlfile.Value) *Price {
-	input := readRate(t.Get("input").Required(), 0)
-	price := &Price{
-		Input:      input,
-		Output:     readRate(t.Get("output").Required(), 0),
-		CacheRead:  readRate(t.Get("cache_read"), input),
-		CacheWrite: readRate(t.Get("cache_write"), input),
-	}
-	if !t.IsSet() {
-		return nil
-	}
-	return price
-}
-
-// maxRate, in dollars per million tokens, is far above any real price.
-const maxRate = 100_000
-
-func readRate(v *tomlfile.Value, def int64) int64 {
-	q, ok := quantityOf(v)
-	hint := fmt.Sprintf("give US dollars per million tokens, from 0 to %d", maxRate)
-	switch {
-	case !v.IsSet():
-	case !ok || inUSD.units[q.unit] == 0:
-		v.Fail(v.Name()+" must be "+inUSD.noun, hint)
-	case q.number < 0 || q.number > maxRate:
-		v.Fail(fmt.Sprintf("%s cannot be %g", v.Name(), q.number), hint)
-	}
-	if !v.OK() {
-		return def
-	}
-	return int64(math.Round(q.number * 1e9))
-}
-
-// assignProviders gives each role its provider, and finds the providers in use.
-func (l *loader) assignProviders() {
-	var without []*roleEntry
-	for _, role := range l.ranked {
-		if role.provider.from == nil {
-			without = append(without, role)
-		}
-		p := role.provider.value
-		if p == nil {
-			continue
-		}
-		if len(p.roles) == 0 {
-			l.used, l.org.Providers = append(l.used, p), append(l.org.Providers, p.Provider)
-		}
-		role.Provider, p.roles = p.Provider, append(p.roles, role)
-	}
-	if len(without) > 0 {
-		hint := l.runnerHint("")
-		if names := l.providers.names; len(names) > 0 {
-			hint = fmt.Sprintf("add provider = %q at the top of the file, or under each role", names[0])
-		}
-		without[0].at.Peek("runner").Missing("no runner or provider is set for "+nameRoles(without), hint)
-	}
-	for _, p := range l.used {
-		if other := p.fallback; other != nil && len(other.roles) == 0 && !slices.Contains(l.standbys, other) {
-			l.standbys, l.org.Providers = append(l.standbys, other), append(l.org.Providers, other.Provider)
-		}
-	}
-	for _, p := range l.providers.items {
-		if len(p.roles) > 0 || slices.Contains(l.standbys, p) {
-			continue
-		}
-		if l.org.Spare = append(l.org.Spare, p.Provider); l.org.Limits.MaxRespawns == 0 {
-			l.warn(p.Place, "no role uses provider "+p.Name, fmt.Sprintf("set provider = %q on a role or at the top of the file, or remove it", p.Name))
-		}
-	}
+// howToName is the hint for a bare runner that needs a line which only a provider's table can hold.
+func (p *providerEntry) howToName(line string) string {
+	return fmt.Sprintf(`write provider = "mine" here, and add a table [providers.mine] with runner = %q and %s`, p.Runner.Name, line)
 }

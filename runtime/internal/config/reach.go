@@ -21,17 +21,6 @@ func (l *loader) checkReach(providers []*providerEntry) {
 	}
 }
 
-// warnOnce is for a key that many roles may share.
-func (l *loader) warnOnce(at Place, cause, hint string) {
-	if !slices.Contains(l.org.Warnings, Problem{Place: at, Cause: cause, Hint: hint}) {
-		l.warn(at, cause, hint)
-	}
-}
-
-func (p *providerEntry) rolesThat(holds func(*roleEntry) bool) []*roleEntry {
-	return slices.DeleteFunc(slices.Clone(p.roles), func(r *roleEntry) bool { return !holds(r) })
-}
-
 func (l *loader) checkWeb(p *providerEntry) {
 	if barred := p.rolesThat(func(r *roleEntry) bool { return r.Has(Web) && len(r.Policy.Web) == 0 }); len(barred) > 0 {
 		l.warn(barred[0].Place, fmt.Sprintf(`the tool set "web" gives %s nothing: policy.web allows no host`, nameRoles(barred)),

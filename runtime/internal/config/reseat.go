@@ -53,6 +53,7 @@ func (r *Role) on(p *Provider) *Role {
 	return &moved
 }
 
+// misfit says what about its new runner keeps a role from moving, or is empty.
 func (o *Org) misfit(was, moved *Role) string {
 	runner := moved.Provider.Runner
 	isReport := func(r *Role) bool { return r.ReportsTo == was.ID }

@@ -2,19 +2,14 @@ package config
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"time"
 
 	"github.com/agentrt/agentrt/hostabi"
-	"github.com/agentrt/agentrt/runtime/internal/cluster"
 	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
 )
 
-var labelForm = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
-
 // IsLabel reports whether workers can have a label.
-func IsLabel(label string) bool { return labelForm.MatchString(label) }
+func IsLabel(label string) bool { return validName.MatchString(label) }
 
 func readLabel(v *tomlfile.Value) string {
 	label := v.Word("")
@@ -22,15 +17,6 @@ func readLabel(v *tomlfile.Value) string {
 		v.Fail(fmt.Sprintf("%s: %q cannot be a label", v.Name(), label), `use letters, digits, - and _, as in worker = "big"`)
 	}
 	return label
-}
-
-func readLease(v *tomlfile.Value) time.Duration {
-	const shortest, longest = time.Second, 30 * time.Second
-	lease := v.Duration(cluster.DefaultLease)
-	if v.OK() && (lease < shortest || lease > longest) {
-		v.Fail(fmt.Sprintf("%s must be from %s to %s", v.Name(), shortest, longest), "give a time in between, or remove the key")
-	}
-	return lease
 }
 
 // settleWorkers checks the roles that run on workers, and marks the providers that no

@@ -2,7 +2,14 @@ package contract
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
 
+	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/runtime/internal/wasm"
 )
 
@@ -68,4 +75,33 @@ func (p Profile) withHostTools() Profile {
 		return ToolCall{"tool": "write_file", "path": path, "content": content}
 	}
 	return p
+}
+
+// Suits returns why the suite cannot try a runner with this profile on this machine,
+// or nil.
+func (p Profile) Suits(r hostabi.Runner) error {
+	if runtime.GOOS == "windows" {
+		return errors.New("its cases need a POSIX shell\n  run them on Linux or macOS, or under WSL")
+	}
+	if !slices.Contains(r.Settings, hostabi.SettingBaseURL) && !strings.Contains(fmt.Sprint(p.Command, string(p.Options), p.Home), ModelURL) {
+		return fmt.Errorf("it has no setting base_url, so it would not call the scripted model\n  give it %s in the command, options or home of a profile", ModelURL)
+	}
+	if r.Kind == hostabi.KindAPI {
+		return nil
+	}
+	var program hostabi.Program
+	if len(p.Command) > 0 {
+		program.Name = p.Command[0]
+	} else if len(r.Grants.Programs) > 0 {
+		program = r.Grants.Programs[0]
+	}
+	if program.Name == "" {
+		return errors.New("its manifest names no program\n  give it a command in a profile")
+	}
+	if _, err := exec.LookPath(program.Name); err != nil && program.Install != "" {
+		return fmt.Errorf("the program %q is not on PATH\n  install it with: %s", program.Name, program.Install)
+	} else if err != nil {
+		return fmt.Errorf("the program %q is not there\n  install it, or give its path as the command of a profile", program.Name)
+	}
+	return nil
 }

@@ -31,7 +31,7 @@ var gitAdvice = map[GitLevel]string{
 	GitCommit: "This role may commit, but not send anything to a remote. Commit your work, and report that it is ready to push.",
 }
 
-var gitOptions = wrapper{short: "Cc", long: "attr-source config-env git-dir namespace work-tree"}
+var gitOptions = usage{short: "Cc", long: "attr-source config-env git-dir namespace work-tree"}
 
 // unwrapGit holds a git command against shell_deny and the git level, and judges
 // the commands that it has git run.

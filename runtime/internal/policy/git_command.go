@@ -42,19 +42,12 @@ var gitSenders = map[string][]string{
 }
 
 var (
-	listingOptions = wrapper{long: "sort format points-at contains no-contains merged no-merged"}
-	configOptions  = wrapper{short: "f", long: "file blob type default"}
+	listingOptions = usage{long: "sort format points-at contains no-contains merged no-merged"}
+	configOptions  = usage{short: "f", long: "file blob type default"}
 	// With any other option, branch and tag change something.
 	listingFlags = set(`a all r remotes v verbose l list n i ignore-case show-current color no-color column no-column abbrev no-abbrev
 		sort format points-at contains no-contains merged no-merged`)
 )
-
-func first(words []word) word {
-	if len(words) == 0 {
-		return word{}
-	}
-	return words[0]
-}
 
 // gitNeed returns the level that a subcommand with its arguments needs. That is not
 // known for an alias, an add-on, or words that are put together as it runs.
@@ -71,7 +64,7 @@ func gitNeed(command []word) (need GitLevel, known bool) {
 	reads := false
 	switch readers, isFamily := gitFamilies[name]; {
 	case isFamily:
-		_, operands := wrapper{short: "Pm", long: "prefix message"}.permute(args)
+		_, operands := usage{short: "Pm", long: "prefix message"}.permute(args)
 		verb := first(operands)
 		if verb.form != fixed {
 			return "", false
@@ -91,7 +84,7 @@ func gitNeed(command []word) (need GitLevel, known bool) {
 		verb := first(operands)
 		reads = !changes && (gets || verb.text == "get" || verb.text == "list" || len(operands) == 1 && verb.form != several && strings.Contains(verb.text, "."))
 	case name == "symbolic-ref":
-		options, operands := wrapper{short: "m"}.permute(args)
+		options, operands := usage{short: "m"}.permute(args)
 		_, deletes := firstOf(options, "d", "delete")
 		reads = !deletes && len(operands) == 1 && operands[0].form != several
 	default:
@@ -122,7 +115,7 @@ func isGitCommand(name string) bool {
 }
 
 // gitRunners are the options with which a subcommand runs a command.
-var gitRunners = map[string]wrapper{
+var gitRunners = map[string]usage{
 	"archive":       {long: "exec"},
 	"clone":         {short: "u", long: "upload-pack"},
 	"difftool":      {short: "x", long: "extcmd"},
@@ -140,16 +133,16 @@ func gitScripts(command []word) []word {
 	}
 	name, args := command[0].text, command[1:]
 	if name == "submodule" || name == "bisect" {
-		if _, rest := (wrapper{}).split(args); first(rest).text == "foreach" || first(rest).text == "run" {
-			_, script := wrapper{}.split(rest[1:])
+		if _, rest := (usage{}).split(args); first(rest).text == "foreach" || first(rest).text == "run" {
+			_, script := usage{}.split(rest[1:])
 			return []word{concat(script)}
 		}
 	}
-	w := gitRunners[name]
+	u := gitRunners[name]
 	var scripts []word
 	for i := range args { // an option may be given many times
-		options, _ := w.split(args[i:min(i+2, len(args))])
-		for _, option := range slices.Concat(strings.Split(w.short, ""), strings.Fields(w.long)) {
+		options, _ := u.split(args[i:min(i+2, len(args))])
+		for _, option := range slices.Concat(strings.Split(u.short, ""), strings.Fields(u.long)) {
 			if script := options[option]; script.text != "" && !slices.Contains(scripts, script) {
 				scripts = append(scripts, script)
 			}

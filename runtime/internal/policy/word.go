@@ -159,3 +159,10 @@ func written(source string, node syntax.Node) string {
 	end := min(int(node.End().Offset()), len(source))
 	return source[min(int(node.Pos().Offset()), end):end]
 }
+
+func first(words []word) word {
+	if len(words) == 0 {
+		return word{}
+	}
+	return words[0]
+}

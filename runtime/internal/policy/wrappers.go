@@ -1,22 +1,14 @@
 package policy
 
 import (
-	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-// A wrapper is a program that runs its arguments as a command.
-type wrapper struct {
-	// short and long are its options that take a value.
-	short, long string
-	// operands is how many arguments lie between its options and the command.
-	operands int
-}
-
-var wrappers = map[string]wrapper{
+// wrappers are the programs that run their arguments as a command.
+var wrappers = map[string]usage{
 	"builtin":    {},
 	"busybox":    {},
 	"caffeinate": {short: "tw"},
@@ -41,54 +33,8 @@ var wrappers = map[string]wrapper{
 
 var (
 	shells       = []string{"sh", "bash", "dash", "ash", "ksh", "zsh"}
-	shellOptions = wrapper{short: "oO", long: "init-file rcfile"}
+	shellOptions = usage{short: "oO", long: "init-file rcfile"}
 )
-
-// split returns the options, by name without dashes, and the command.
-func (w wrapper) split(args []word) (options map[string]word, command []word) {
-	options = map[string]word{}
-	for len(args) > 0 && strings.HasPrefix(args[0].prefix, "-") {
-		arg := args[0]
-		args = args[1:]
-		if arg.text == "--" {
-			break
-		}
-		name, value, separate := w.option(arg.text, options)
-		options[name] = word{text: value, form: arg.form}
-		if separate && len(args) > 0 {
-			options[name], args = args[0], args[1:]
-		}
-	}
-	return options, args[min(w.operands, len(args)):]
-}
-
-// option reads one argument that starts with a dash, and notes its flags. It
-// returns the last option in it, and whether the next argument is its value.
-func (w wrapper) option(arg string, flags map[string]word) (name, value string, separate bool) {
-	if long, ok := strings.CutPrefix(arg, "--"); ok {
-		name, value, attached := strings.Cut(long, "=")
-		return name, value, !attached && slices.Contains(strings.Fields(w.long), name)
-	}
-	for i := 1; i < len(arg); i++ {
-		name = arg[i : i+1]
-		if strings.Contains(w.short, name) {
-			return name, arg[i+1:], i+1 == len(arg)
-		}
-		flags[name] = word{}
-	}
-	return name, "", false
-}
-
-func sortedKeys(m map[string]word) []string { return slices.Sorted(maps.Keys(m)) }
-
-func firstOf(options map[string]word, names ...string) (value word, ok bool) {
-	for _, name := range names {
-		if value, ok := options[name]; ok {
-			return value, true
-		}
-	}
-	return word{}, false
-}
 
 // unwrap judges the commands that a command runs in its turn.
 func (l *line) unwrap(words []word, s scope) {
@@ -101,12 +47,12 @@ func (l *line) unwrap(words []word, s scope) {
 	}
 	name, known := program(words[0])
 	args := words[1:]
-	w, wraps := wrappers[name]
+	u, wraps := wrappers[name]
 	switch {
 	case !known:
 		l.addUnknown("the program " + quote(words[0].text) + " is chosen as it runs")
 	case len(args) > 0 && wraps:
-		l.unwrapProgram(name, w, args, s)
+		l.unwrapProgram(name, u, args, s)
 	case slices.Contains(shells, name):
 		l.unwrapShell(args, s)
 	case name == "source" || name == ".":
@@ -114,7 +60,7 @@ func (l *line) unwrap(words []word, s scope) {
 	case name == "eval":
 		l.script(concat(args), s)
 	case name == "trap":
-		if _, rest := (wrapper{}).split(args); len(rest) > 1 {
+		if _, rest := (usage{}).split(args); len(rest) > 1 {
 			l.script(rest[0], s)
 		}
 	case name == "alias":
@@ -141,8 +87,8 @@ func (l *line) unwrap(words []word, s scope) {
 	}
 }
 
-func (l *line) unwrapProgram(name string, w wrapper, args []word, s scope) {
-	options, command := w.split(args)
+func (l *line) unwrapProgram(name string, u usage, args []word, s scope) {
+	options, command := u.split(args)
 	if slices.ContainsFunc(args[:len(args)-len(command)], func(w word) bool { return w.form == several }) {
 		l.addUnknown("the arguments of " + name + " hold an unquoted expansion")
 	}

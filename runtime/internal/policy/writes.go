@@ -8,7 +8,7 @@ import (
 )
 
 // writers are the programs whose arguments plainly name the files that they change.
-var writers = map[string]wrapper{
+var writers = map[string]usage{
 	"cp":       {short: "St", long: "suffix target-directory"},
 	"install":  {short: "gmoSt", long: "group mode owner suffix target-directory"},
 	"ln":       {short: "St", long: "suffix target-directory"},
@@ -22,35 +22,13 @@ var writers = map[string]wrapper{
 	"unlink":   {},
 }
 
-// permute is split for a program that takes options anywhere among its operands.
-func (w wrapper) permute(args []word) (options map[string]word, operands []word) {
-	options = map[string]word{}
-	for i := 0; i < len(args); i++ {
-		arg := args[i]
-		if arg.text == "--" {
-			return options, append(operands, args[i+1:]...)
-		}
-		if !strings.HasPrefix(arg.prefix, "-") || arg.text == "-" {
-			operands = append(operands, arg)
-			continue
-		}
-		name, value, separate := w.option(arg.text, options)
-		options[name] = word{text: value, form: arg.form}
-		if separate && i+1 < len(args) {
-			i++
-			options[name] = args[i]
-		}
-	}
-	return options, operands
-}
-
 // noteWriter notes and judges the files that a program changes, if it is one of the writers.
 func (l *line) noteWriter(name string, args []word) {
-	w, ok := writers[name]
+	u, ok := writers[name]
 	if !ok {
 		return
 	}
-	options, files := w.permute(args)
+	options, files := u.permute(args)
 	switch name {
 	case "sed", "perl":
 		if _, inPlace := firstOf(options, "i", "in-place"); !inPlace {

@@ -26,13 +26,3 @@ func (m *Meter) Measure(trees []*Process) ([]int64, error) {
 	}
 	return sizes, nil
 }
-
-// Gone reports whether [Process.Wait] would return at once.
-func (p *Process) Gone() bool {
-	select {
-	case <-p.gone:
-		return true
-	default:
-		return false
-	}
-}

@@ -208,3 +208,13 @@ func (p *Process) send(o order) {
 		p.backup.wakeKeeper()
 	}
 }
+
+// Gone reports whether [Process.Wait] would return at once.
+func (p *Process) Gone() bool {
+	select {
+	case <-p.gone:
+		return true
+	default:
+		return false
+	}
+}

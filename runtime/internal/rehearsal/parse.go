@@ -2,10 +2,8 @@ package rehearsal
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
-	"os"
 	"regexp"
 	"strconv"
 
@@ -14,7 +12,24 @@ import (
 
 // Load reads a script. Its error is [tomlfile.Problems], with every mistake.
 func Load(file string) (*Script, error) {
-	f, err := tomlfile.Read(file)
+	text, err := tomlfile.ReadText(file)
+	if err != nil {
+		return nil, err
+	}
+	return parse(file, text)
+}
+
+// Parse is [Load] for a script in memory, which its problems call name.
+func Parse(name string, content []byte) (*Script, error) {
+	text, err := tomlfile.DecodeText(name, content)
+	if err != nil {
+		return nil, err
+	}
+	return parse(name, text)
+}
+
+func parse(name, text string) (*Script, error) {
+	f, err := tomlfile.Parse(name, text)
 	if err != nil {
 		return nil, err
 	}
@@ -26,26 +41,6 @@ func Load(file string) (*Script, error) {
 		return nil, err
 	}
 	return script, nil
-}
-
-// Parse is [Load] for a script in memory, which its problems call name.
-func Parse(name string, text []byte) (*Script, error) {
-	// tomlfile reads only files.
-	f, err := os.CreateTemp("", "agentrt-script-*.toml")
-	if err != nil {
-		return nil, fmt.Errorf("read %s: %w", name, err)
-	}
-	defer os.Remove(f.Name())
-	_, err = f.Write(text)
-	if err := errors.Join(err, f.Close()); err != nil {
-		return nil, fmt.Errorf("read %s: %w", name, err)
-	}
-	script, err := Load(f.Name())
-	problems, _ := errors.AsType[tomlfile.Problems](err)
-	for i := range problems {
-		problems[i].File = name
-	}
-	return script, err
 }
 
 func parseRule(v *tomlfile.Value, number int) rule {
@@ -117,7 +112,7 @@ func checkGroups(v *tomlfile.Value, value any, pattern *regexp.Regexp) {
 	if pattern == nil {
 		return
 	}
-	mapStrings(value, func(text string) string {
+	tomlfile.MapStrings(value, func(text string) string {
 		for _, ref := range groupReference.FindAllStringSubmatch(text, -1) {
 			if name := ref[1] + ref[2]; name != "" && !hasGroup(pattern, name) {
 				v.Fail(fmt.Sprintf("%s uses %s, but matches has no such group", v.Name(), ref[0]),

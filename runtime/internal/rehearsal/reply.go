@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
 )
 
 // A reply is what the model says, in terms common to all formats.
@@ -38,7 +40,7 @@ func (r *rule) reply(req *request, format Format) *reply {
 		think: expand(r.think), text: expand(r.say), noUsage: req.noUsage,
 	}
 	for _, c := range r.calls {
-		out.calls = append(out.calls, invoke(req.tools, c.tool, mapStrings(c.args, expand)))
+		out.calls = append(out.calls, invoke(req.tools, c.tool, tomlfile.MapStrings(c.args, expand)))
 	}
 	if r.fault.is(length) {
 		out.stopEarly()

@@ -83,24 +83,3 @@ func (r *rule) expander(heard string) func(string) string {
 	groups := r.matches.FindStringSubmatchIndex(heard)
 	return func(text string) string { return string(r.matches.ExpandString(nil, text, heard, groups)) }
 }
-
-// mapStrings copies a TOML value, passing each string in it through f.
-func mapStrings(value any, f func(string) string) any {
-	switch v := value.(type) {
-	case string:
-		return f(v)
-	case object:
-		mapped := make(object, len(v))
-		for key, item := range v {
-			mapped[key] = mapStrings(item, f)
-		}
-		return mapped
-	case []any:
-		mapped := make([]any, len(v))
-		for i, item := range v {
-			mapped[i] = mapStrings(item, f)
-		}
-		return mapped
-	}
-	return value
-}

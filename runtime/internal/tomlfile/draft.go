@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/BurntSushi/toml"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
@@ -169,19 +168,4 @@ func Replace(name string, data []byte) error {
 		mode = info.Mode().Perm()
 	}
 	return atomicfile.Write(name, data, mode)
-}
-
-// Literal spells a string, or a list of them, as TOML does.
-func Literal(value any) string {
-	pair, _ := toml.Marshal(map[string]any{"v": value}) // those cannot fail
-	return strings.TrimSpace(strings.TrimPrefix(string(pair), "v = "))
-}
-
-// Key spells a dotted key.
-func Key(keys ...string) string {
-	spelled := make([]string, len(keys))
-	for i, key := range keys {
-		spelled[i] = spellKey(key)
-	}
-	return strings.Join(spelled, ".")
 }

@@ -26,12 +26,17 @@ func ReadText(name string) (string, error) { return readText(name, plainfile.Rea
 func ReadTextOrPipe(name string) (string, error) { return readText(name, plainfile.ReadOrPipe) }
 
 func readText(name string, read func(string, int64) ([]byte, error)) (string, error) {
-	fail := func(line int, cause, hint string) (string, error) {
-		return "", Problems{{Place{name, line}, cause, hint}}
-	}
 	data, err := read(name, MaxFileSize)
 	if err != nil {
 		return "", unreadable(name, err)
+	}
+	return DecodeText(name, data)
+}
+
+// DecodeText is [ReadText] for a file's content.
+func DecodeText(name string, data []byte) (_ string, err error) {
+	fail := func(line int, cause, hint string) (string, error) {
+		return "", Problems{{Place{name, line}, cause, hint}}
 	}
 	if order, ok := utf16Order(data); ok {
 		data, err = unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data)

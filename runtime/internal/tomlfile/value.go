@@ -2,7 +2,6 @@ package tomlfile
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 )
 
@@ -110,6 +109,27 @@ func (v *Value) Any() any {
 	return v.data
 }
 
+// MapStrings copies what [Value.Any] returns, passing each string in it through f.
+func MapStrings(value any, f func(string) string) any {
+	switch v := value.(type) {
+	case string:
+		return f(v)
+	case map[string]any:
+		mapped := make(map[string]any, len(v))
+		for key, item := range v {
+			mapped[key] = MapStrings(item, f)
+		}
+		return mapped
+	case []any:
+		mapped := make([]any, len(v))
+		for i, item := range v {
+			mapped[i] = MapStrings(item, f)
+		}
+		return mapped
+	}
+	return value
+}
+
 // as returns the data if it is a T, and otherwise reports what it should be.
 func as[T any](v *Value, want, example string) (T, bool) {
 	data, ok := v.data.(T)
@@ -141,13 +161,4 @@ func (v *Value) kind() string {
 		return "a table"
 	}
 	return "a date or time"
-}
-
-var bareKey = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
-
-func spellKey(key string) string {
-	if bareKey.MatchString(key) {
-		return key
-	}
-	return strconv.Quote(key)
 }

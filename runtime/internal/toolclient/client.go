@@ -90,7 +90,8 @@ func (c *Client) Tools(ctx context.Context) ([]tools.Tool, error) {
 	if err == nil {
 		c.tools, err = c.list(bounded, conn)
 	}
-	if c.listed, c.failure = err == nil, nil; err != nil && ctx.Err() == nil {
+	c.listed, c.failure = err == nil, nil
+	if err != nil && ctx.Err() == nil { // a caller that gave up says nothing against the server
 		c.failure, c.failedAt = c.explain(conn, err), time.Now()
 		c.disconnect()
 		return nil, c.failure

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -80,30 +78,6 @@ func dial(ctx context.Context, server *config.MCPServer, options Options) (*conn
 		c.ended.Store(true)
 	})
 	return c, nil
-}
-
-func (c *connection) start(server *config.MCPServer, options Options) (mcp.Transport, error) {
-	env := append(proc.Environ(server.EnvFrom...), options.Env...)
-	for name, value := range server.Env {
-		env = append(env, name+"="+value)
-	}
-	var err error
-	c.tree, err = options.Sandbox.Start(proc.Spec{Path: server.Command[0], Args: server.Command[1:], Env: env, Dir: options.Dir, Expendable: proc.ExpendableWorker})
-	if err != nil {
-		return nil, err
-	}
-	if options.Count != nil {
-		release := options.Count(c.tree)
-		c.watchers.Go(func() {
-			c.tree.Wait()
-			release()
-		})
-	}
-	c.tail = lines.NewTail(stderrTail)
-	c.watchers.Go(func() { _, _ = io.Copy(c.tail, options.Secrets.Reader(c.tree.Stderr)) })
-	return &mcp.IOTransport{
-		Reader: newMessageReader(c.tree.Stdout), Writer: &impatientWriter{c.tree.Stdin, options.Wait, c.kill}, MaxLineLength: maxMessage,
-	}, nil
 }
 
 // doubt has the connection checked before its next use. It is not closed at once,
@@ -192,27 +166,4 @@ var errRejected = &jsonrpc.Error{Code: -32005, Message: "rejected by transport"}
 func refused(err error) bool {
 	answer, ok := errors.AsType[*jsonrpc.Error](err)
 	return ok && (answer.Code != errRejected.Code || answer.Message != errRejected.Message)
-}
-
-// An impatientWriter gives up on a server that has stopped reading.
-type impatientWriter struct {
-	io.WriteCloser
-	wait   time.Duration
-	giveUp func()
-}
-
-func (w *impatientWriter) Write(b []byte) (int, error) {
-	defer time.AfterFunc(w.wait, w.giveUp).Stop()
-	return w.WriteCloser.Write(b)
-}
-
-func headers(server *config.MCPServer) http.Header {
-	h := http.Header{}
-	for name, value := range server.Headers {
-		h.Set(name, value)
-	}
-	for name, variable := range server.HeadersEnv {
-		h.Set(name, strings.TrimSpace(os.Getenv(variable)))
-	}
-	return h
 }

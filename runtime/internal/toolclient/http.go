@@ -6,6 +6,10 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"os"
+	"strings"
+
+	"github.com/agentrt/agentrt/runtime/internal/config"
 )
 
 // errExpired says that the server has forgotten the session, as many do with one that is idle.
@@ -51,4 +55,15 @@ type body struct {
 func (b *body) Close() error {
 	defer b.release()
 	return b.ReadCloser.Close()
+}
+
+func headers(server *config.MCPServer) http.Header {
+	h := http.Header{}
+	for name, value := range server.Headers {
+		h.Set(name, value)
+	}
+	for name, variable := range server.HeadersEnv {
+		h.Set(name, strings.TrimSpace(os.Getenv(variable)))
+	}
+	return h
 }

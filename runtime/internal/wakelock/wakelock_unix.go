@@ -24,7 +24,8 @@ const (
 	granted = "awake"
 )
 
-func take() (release func(), err error) {
+// Take holds off sleep until release is called, or says why it cannot.
+func Take() (release func(), err error) {
 	program, args := "systemd-inhibit", []string{"--what=idle:sleep", "--who=agentrt", "--why=Agents are at work", "--mode=block", "cat"}
 	if runtime.GOOS == "darwin" {
 		program, args = "caffeinate", []string{"-i", "cat"}

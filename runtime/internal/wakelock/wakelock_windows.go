@@ -15,8 +15,9 @@ const (
 
 var setExecutionState = windows.NewLazySystemDLL("kernel32.dll").NewProc("SetThreadExecutionState")
 
-// take gives the lock a thread of its own, since that is what Windows ties it to.
-func take() (release func(), err error) {
+// Take holds off sleep until release is called, or says why it cannot. It gives the lock a
+// thread of its own, since that is what Windows ties it to.
+func Take() (release func(), err error) {
 	taken, released := make(chan bool), make(chan struct{})
 	go func() {
 		runtime.LockOSThread()

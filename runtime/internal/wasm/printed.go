@@ -40,8 +40,3 @@ func excerpt(text string) []string {
 	}
 	return append(lines[start:start+most], fmt.Sprintf("(%d other lines are left out)", len(lines)-most))
 }
-
-// givesUp reports whether a line is the one with which Go's runtime does.
-func givesUp(line string) bool {
-	return strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")
-}

@@ -54,3 +54,8 @@ func (s *stderr) lastLine() string {
 	text := strings.TrimSpace(s.String())
 	return text[strings.LastIndexByte(text, '\n')+1:]
 }
+
+// givesUp reports whether a line is the one with which Go's runtime does.
+func givesUp(line string) bool {
+	return strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")
+}

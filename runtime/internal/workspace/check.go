@@ -2,13 +2,7 @@ package workspace
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"path"
-	"time"
 )
 
 // check passes a commit at once if the same files were the last to pass.
@@ -30,8 +24,7 @@ func (r *Trees) check(ctx context.Context, terms Terms, commit, files string) er
 func (r *Trees) try(ctx context.Context, terms Terms, commit, check string) error {
 	return r.hold(ctx, terms, "", func(t *tree) error {
 		if err := t.checkOut(ctx, commit); err != nil {
-			// No work of a role's can have caused this.
-			return fmt.Errorf("check out the run's work in %s: %s\n  delete that folder, and it is made again", t.root.Name(), err.Error())
+			return fmt.Errorf("check out the run's work in %s: %w\n  delete that folder, and it is made again", t.root.Name(), unmendable(err))
 		}
 		if err := t.install(ctx); err != nil || check == "" {
 			return err
@@ -73,53 +66,4 @@ func (t *tree) checkOut(ctx context.Context, commit string) error {
 	}
 	t.Rewind = nil
 	return t.save()
-}
-
-// emptyGit spares the submodules that setup has fetched, which the host never enters.
-func (t *tree) emptyGit() error {
-	if info, err := t.root.Lstat(".git"); err != nil || !info.IsDir() {
-		return t.root.RemoveAll(".git")
-	}
-	entries, err := fs.ReadDir(t.root.FS(), ".git")
-	for _, entry := range entries {
-		if entry.Name() != "modules" {
-			err = errors.Join(err, t.root.RemoveAll(path.Join(".git", entry.Name())))
-		}
-	}
-	return err
-}
-
-// An index keeps its time, by which git knows which entries it cannot trust.
-func (t *tree) keepIndex(file string) error {
-	from, err := openPlain(t.root, ".git/index")
-	if err != nil {
-		return err
-	}
-	defer from.Close()
-	info, err := from.Stat()
-	if err != nil {
-		return err
-	}
-	to, err := os.Create(file)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(to, from)
-	return errors.Join(err, to.Sync(), to.Close(), os.Chtimes(file, time.Time{}, info.ModTime()))
-}
-
-func (t *tree) restoreIndex(file, name string) error {
-	from, err := os.Open(file)
-	if err != nil {
-		return err
-	}
-	defer from.Close()
-	info, err := from.Stat()
-	if err != nil {
-		return err
-	}
-	if err := t.write(name, from, 0o644); err != nil {
-		return err
-	}
-	return t.root.Chtimes(name, time.Time{}, info.ModTime())
 }

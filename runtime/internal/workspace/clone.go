@@ -1,104 +1,17 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/agentrt/agentrt/runtime/internal/home"
-	"github.com/agentrt/agentrt/runtime/internal/plainfile"
+	"time"
 )
-
-// A template is what the .git of each of a run's trees is made from.
-type template struct {
-	Config string `json:"config"`
-	// Exclude has what the user ignores beyond .gitignore files.
-	Exclude string `json:"exclude"`
-	// Tags is in the form of packed-refs. Builds often take their version from them.
-	Tags    string `json:"tags"`
-	Shallow string `json:"shallow"`
-	// Objects are the folders that the repository keeps its objects in, its own first.
-	Objects []string `json:"objects"`
-}
-
-// isolated keeps the user's and the system's configuration from git, with the
-// programs that they may name.
-var isolated = []string{"GIT_CONFIG_GLOBAL=" + nowhere, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1"}
-
-// alwaysIgnored is what merely running a program leaves behind. It differs from tree to
-// tree, so any two roles would conflict in it.
-const alwaysIgnored = "__pycache__/\n"
-
-// chosenConfig begins the part of a template's Config that was not probed.
-const chosenConfig = "[gc]\n\tauto = 0\n"
-
-// probe makes a repository in folder, and returns its configuration, in which git has
-// noted what the file system can do.
-func probe(ctx context.Context, folder, objectFormat string) (string, error) {
-	_, err := Terms{}.git(ctx, gitCall{
-		args: []string{"init", "--quiet", "--template=", "--object-format=" + objectFormat, folder},
-		env:  append([]string{"GIT_DEFAULT_REF_FORMAT=files"}, isolated...),
-	})
-	if err != nil {
-		return "", err
-	}
-	probed, err := os.ReadFile(filepath.Join(folder, ".git", "config"))
-	return string(probed), err
-}
-
-func (s survey) template(ctx context.Context, run home.Run) (t template, err error) {
-	folder := filepath.Join(run.Ledgers(), "probe")
-	defer os.RemoveAll(folder)
-	probed, err := probe(ctx, folder, cmp.Or(s.settings["extensions.objectformat"], "sha1"))
-	if err != nil {
-		return t, err
-	}
-	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", " ").Replace
-	t.Config = probed + chosenConfig + fmt.Sprintf("[user]\n\tname = \"%s\"\n\temail = \"%s\"\n[core]\n\tlongpaths = true\n", quote(s.Name), quote(s.Email))
-	for _, key := range []string{"autocrlf", "eol"} {
-		if value, ok := s.settings["core."+key]; ok {
-			t.Config += fmt.Sprintf("\t%s = \"%s\"\n", key, quote(value))
-		}
-	}
-
-	// Each of these files is there only if it is needed.
-	read := func(name ...string) string {
-		text, _ := plainfile.Read(filepath.Join(name...), maxGitFile)
-		return string(text)
-	}
-	t.Exclude = alwaysIgnored + read(s.globalIgnores()) + "\n" + read(s.GitDir, "info", "exclude") + "\n"
-	t.Shallow = read(s.GitDir, "shallow")
-	t.Objects = []string{filepath.Join(s.GitDir, "objects")}
-	counts, err := s.git(ctx, args("count-objects", "--verbose"))
-	if err != nil {
-		return t, err
-	}
-	for line := range strings.SplitSeq(counts, "\n") {
-		if folder, ok := strings.CutPrefix(line, "alternate: "); ok {
-			t.Objects = append(t.Objects, filepath.Clean(folder))
-		}
-	}
-	if t.Tags, err = s.git(ctx, args("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")); t.Tags != "" {
-		t.Tags += "\n"
-	}
-	return t, err
-}
-
-func (s survey) globalIgnores() string {
-	userHome, _ := os.UserHomeDir()
-	file := cmp.Or(s.settings["core.excludesfile"], filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(userHome, ".config")), "git", "ignore"))
-	if rest, ok := strings.CutPrefix(file, "~/"); ok {
-		return filepath.Join(userHome, rest)
-	}
-	return file
-}
 
 // layOut gives the tree a new .git, with HEAD at a commit and no index.
 func (t *tree) layOut(commit string) error {
@@ -119,39 +32,6 @@ func (t *tree) layOut(commit string) error {
 }
 
 func (t *tree) alternates() string { return filepath.ToSlash(t.run.ledger.Template.Objects[0]) + "\n" }
-
-// write replaces a file of the tree whole, and follows no link out of the tree.
-func (t *tree) write(name string, content io.Reader, mode os.FileMode) error {
-	temp := ".git/agentrt.new"
-	if err := errors.Join(t.root.MkdirAll(".git", 0o755), t.root.MkdirAll(path.Dir(name), 0o755), t.root.RemoveAll(temp)); err != nil {
-		return err
-	}
-	f, err := t.root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(f, content)
-	if err := errors.Join(err, f.Close()); err != nil {
-		return err
-	}
-	return t.root.Rename(temp, name)
-}
-
-// reads reports whether a file of the tree holds exactly text.
-func (t *tree) reads(name, text string) bool {
-	f, err := openPlain(t.root, name)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	content, err := io.ReadAll(io.LimitReader(f, int64(len(text))+1))
-	return err == nil && string(content) == text
-}
-
-func (t *tree) has(name string) bool {
-	_, err := t.root.Lstat(name)
-	return err == nil
-}
 
 // git runs in the tree, as its role would but with the host's configuration. What the
 // tree's own has become is put aside meanwhile.
@@ -185,4 +65,54 @@ func (t *tree) git(ctx context.Context, c gitCall) (out string, err error) {
 func (t *tree) do(ctx context.Context, words ...string) error {
 	_, err := t.git(ctx, args(words...))
 	return err
+}
+
+// emptyGit spares the submodules that setup has fetched, which the host never enters.
+func (t *tree) emptyGit() error {
+	if info, err := t.root.Lstat(".git"); err != nil || !info.IsDir() {
+		return t.root.RemoveAll(".git")
+	}
+	entries, err := fs.ReadDir(t.root.FS(), ".git")
+	for _, entry := range entries {
+		if entry.Name() != "modules" {
+			err = errors.Join(err, t.root.RemoveAll(path.Join(".git", entry.Name())))
+		}
+	}
+	return err
+}
+
+// keepIndex copies the index to a file outside the tree. A copy keeps its time, by which git
+// knows which entries it cannot trust.
+func (t *tree) keepIndex(file string) error {
+	from, err := openPlain(t.root, ".git/index")
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	info, err := from.Stat()
+	if err != nil {
+		return err
+	}
+	to, err := os.Create(file)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(to, from)
+	return errors.Join(err, to.Sync(), to.Close(), os.Chtimes(file, time.Time{}, info.ModTime()))
+}
+
+func (t *tree) restoreIndex(file, name string) error {
+	from, err := os.Open(file)
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	info, err := from.Stat()
+	if err != nil {
+		return err
+	}
+	if err := t.write(name, from, 0o644); err != nil {
+		return err
+	}
+	return t.root.Chtimes(name, time.Time{}, info.ModTime())
 }

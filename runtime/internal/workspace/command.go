@@ -67,6 +67,10 @@ type Failure struct {
 
 func (f *Failure) Error() string { return fmt.Sprintf("%s failed:\n%s", f.Command, f.Output) }
 
+// unmendable keeps the text of an error, and hides any [*Failure] in it from those who would
+// send it back to an agent.
+func unmendable(err error) error { return errors.New(err.Error()) }
+
 // exitCode is that of the command whose failure err is, or else -1.
 func exitCode(err error) int {
 	if f, ok := errors.AsType[*Failure](err); ok {

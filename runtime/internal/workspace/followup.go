@@ -66,12 +66,3 @@ func SavePatch(ctx context.Context, path, branch, file string) (saved bool, err 
 	_, err = s.git(ctx, gitCall{args: []string{"diff-tree", "-p", "--binary", "--no-commit-id", tip}, stdout: to})
 	return true, errors.Join(err, to.Sync(), to.Close())
 }
-
-// Duplicate is like [Scratch], for a folder in which agents have written. It takes a .git for
-// a file like any other, since one of theirs could name a repository that they may not read.
-func Duplicate(ctx context.Context, source, dest string) error {
-	if err := scratch(ctx, copier{source: source, dest: dest, verbatim: true}, nil); err != nil {
-		return fmt.Errorf("copy %s: %w", source, err)
-	}
-	return nil
-}

@@ -53,6 +53,7 @@ type gitCall struct {
 	place     *Place
 }
 
+// args is a call with nothing but arguments.
 func args(words ...string) gitCall { return gitCall{args: words} }
 
 // reading gives the call records that each end in end.

@@ -63,13 +63,3 @@ func digest(folder *os.Root, files []string, words ...string) string {
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:16])
 }
-
-// openPlain refuses links, and pipes, which would never open.
-func openPlain(folder *os.Root, name string) (*os.File, error) {
-	if info, err := folder.Lstat(name); err != nil {
-		return nil, err
-	} else if !info.Mode().IsRegular() {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
-	}
-	return folder.Open(name)
-}

@@ -79,8 +79,7 @@ func (t *tree) offer(ctx context.Context, o Offer) (string, error) {
 		}
 	}
 	if err := t.landed(ctx); err != nil {
-		// The work is merged, so this is nothing to send back.
-		return "", errors.New(err.Error())
+		return "", unmendable(err) // the work is merged
 	}
 	return commit, nil
 }
@@ -113,13 +112,6 @@ func (t *tree) merged(ctx context.Context, task, head string) (w work, err error
 		return w, err
 	}
 	return w, t.save()
-}
-
-func either(conflict *Conflict, err error) error {
-	if err == nil && conflict != nil {
-		return conflict
-	}
-	return err
 }
 
 // landed follows the work's arrival on the run's branch. What the agent has done

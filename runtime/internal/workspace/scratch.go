@@ -91,3 +91,12 @@ func below(root, path string) (rel string, ok bool) {
 	rel, err := filepath.Rel(root, path)
 	return rel, err == nil && filepath.IsLocal(rel)
 }
+
+// Duplicate is like [Scratch], for a folder in which agents have written. It takes a .git for
+// a file like any other, since one of theirs could name a repository that they may not read.
+func Duplicate(ctx context.Context, source, dest string) error {
+	if err := scratch(ctx, copier{source: source, dest: dest, verbatim: true}, nil); err != nil {
+		return fmt.Errorf("copy %s: %w", source, err)
+	}
+	return nil
+}

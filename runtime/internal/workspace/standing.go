@@ -4,9 +4,6 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,7 +22,7 @@ var objectID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 
 // check comes before any of it is given to git, since it is another machine's word.
 func (s Standing) check() error {
-	if slices.ContainsFunc([]string{s.Head, s.Files, s.Merging}[:len(s.ids())], func(id string) bool { return !objectID.MatchString(id) }) {
+	if slices.ContainsFunc(s.ids(), func(id string) bool { return !objectID.MatchString(id) }) {
 		return errors.New("the other machine named something that is not a git object")
 	}
 	return nil
@@ -73,51 +70,4 @@ func (t *tree) point(ctx context.Context, s Standing) error {
 		return t.root.RemoveAll(mergeHead)
 	}
 	return t.write(mergeHead, strings.NewReader(s.Merging+"\n"), 0o644)
-}
-
-// packing is the call that writes to w the objects that want reaches and have does not.
-func packing(w io.Writer, want, have []string) gitCall {
-	revisions := slices.Clone(want)
-	for _, id := range have {
-		revisions = append(revisions, "^"+id, "^"+id+"^{tree}")
-	}
-	call := args("pack-objects", "--quiet", "--revs", "--stdout", "--missing=allow-promisor").reading("\n", revisions...)
-	call.stdout = w
-	return call
-}
-
-// A spool is a file that holds a pack or an archive on its way.
-type spool struct{ *os.File }
-
-func newSpool(dir string) (spool, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return spool{}, err
-	}
-	f, err := os.CreateTemp(dir, "spool-")
-	return spool{f}, err
-}
-
-// filled returns all that has been written, or nil if that is nothing.
-func (s spool) filled() io.ReadSeeker {
-	size, err := s.Seek(0, io.SeekEnd)
-	if err == nil && size == 0 {
-		return nil
-	}
-	return io.NewSectionReader(s, 0, size)
-}
-
-func (s spool) discard() {
-	s.Close()
-	os.Remove(s.Name())
-}
-
-// unpack adds the objects of a pack, which may be nil, to the tree.
-func (t *tree) unpack(ctx context.Context, pack io.Reader, flags ...string) error {
-	if pack == nil {
-		return nil
-	}
-	if _, err := t.git(ctx, gitCall{args: append([]string{"unpack-objects", "-q"}, flags...), stdin: pack}); err != nil {
-		return fmt.Errorf("the work from the other machine was refused: %s", err.Error())
-	}
-	return nil
 }
