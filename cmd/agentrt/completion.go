@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agentrt/agentrt/cmd/agentrt/internal/safe"
+	"github.com/agentrt/agentrt/cmd/agentrt/internal/view"
 	"github.com/agentrt/agentrt/runtime"
 	"github.com/agentrt/agentrt/runtime/api"
 )
@@ -75,7 +75,7 @@ func completeRequests(cmd *cobra.Command, _ []string, _ string) ([]string, cobra
 	return completeFromStatus(cmd, func(status api.Status) (ids []string) {
 		for _, r := range status.Pending {
 			// Part of a command would invite an approval of the unseen rest.
-			ids = append(ids, cobra.CompletionWithDesc(r.ID, safe.Line(r.Role+" asks to use "+r.Tool)))
+			ids = append(ids, cobra.CompletionWithDesc(r.ID, view.Asks(r)))
 		}
 		return ids
 	})

@@ -13,7 +13,10 @@ var contextBases = map[string]string{
 
 // Call says how a trial call went, and what is known of the model's context, if anything.
 func Call(c *runtime.CallCheck) (outcome, context string) {
-	outcome = map[bool]string{true: "works", false: "failed"}[c.OK]
+	outcome = "failed"
+	if c.OK {
+		outcome = "works"
+	}
 	outcome = join(", ", outcome, fmt.Sprintf("in %.1fs", float64(c.TookMS)/1000), "for "+tokens(c.Spend, api.Budget{}), dollars(c.Spend, api.Budget{}))
 	if c.Context > 0 {
 		context = join(", ", count(int64(c.Context))+" tokens", contextBases[c.ContextBasis])

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -44,18 +43,6 @@ func (f File) Hint(hint string) string {
 		}
 	}
 	return strings.Join(lines, "\n")
-}
-
-// Error shows an error about this file. Only its indented lines are next steps:
-// the others may quote anything.
-func (f File) Error(err error) string {
-	lines := strings.Split(err.Error(), "\n")
-	for i, line := range lines {
-		if strings.HasPrefix(line, "  ") {
-			lines[i] = f.Hint(line)
-		}
-	}
-	return Error(errors.New(strings.Join(lines, "\n")))
 }
 
 func shellWord(path string) string {

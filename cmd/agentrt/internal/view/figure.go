@@ -104,3 +104,13 @@ func retry(now, until time.Time) string {
 	}
 	return "in " + wait.String() + ", at " + until.Local().Format(time.DateTime)
 }
+
+// lasting is a span of time that may be very short.
+func lasting(ms int64) string {
+	if ms > 0 && ms < 1000 {
+		return fmt.Sprintf("%dms", ms)
+	}
+	return span(time.Duration(ms) * time.Millisecond)
+}
+
+func percentOf(part, whole int64) float64 { return 100 * float64(part) / float64(max(whole, 1)) }

@@ -2,25 +2,12 @@ package view
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/safe"
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/tty"
 	"github.com/agentrt/agentrt/runtime"
 	"github.com/agentrt/agentrt/runtime/api"
 )
-
-// Error shows an error, whose lines after the first are its next steps.
-func Error(err error) string { return strings.Join(safe.Lines(err.Error()), "\n") + "\n" }
-
-// Warnings shows problems that stop nothing.
-func Warnings(style tty.Style, problems []runtime.Problem) string {
-	var out strings.Builder
-	for _, problem := range problems {
-		out.WriteString(style.Paint(tty.Warning, "warning: ") + Error(runtime.Problems{problem}))
-	}
-	return out.String()
-}
 
 // Valid sums up an org file that has no mistakes.
 func Valid(style tty.Style, file File, org *runtime.Org) string {

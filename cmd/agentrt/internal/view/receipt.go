@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/safe"
+	"github.com/agentrt/agentrt/cmd/agentrt/internal/tty"
+	"github.com/agentrt/agentrt/runtime"
 	"github.com/agentrt/agentrt/runtime/api"
 )
 
@@ -50,4 +52,20 @@ func Released(before api.Status) string {
 // Respawned says that a role has its new agent.
 func Respawned(role, provider, model string) string {
 	return safe.Line(role+" has a new agent, on "+seat(provider, model)) + "\n  if its first call fails, the old one comes back\n"
+}
+
+// Outputs says what --out has copied.
+func Outputs(style tty.Style, o runtime.Outputs) string {
+	if o.Dir == "" {
+		return ""
+	}
+	p := &page{Style: style}
+	p.literal("outputs", safe.Line(plural(len(o.Files), "file")+" copied to "+o.Dir))
+	if len(o.Unmerged) > 0 {
+		p.field("unmerged", safe.Line(list(o.Unmerged)+": copied from work that has passed no check"))
+	}
+	if len(o.Missing) > 0 {
+		p.field("missing", safe.Line(list(o.Missing)))
+	}
+	return p.String()
 }

@@ -12,18 +12,22 @@ import (
 // Request shows all that is asked, with nothing hidden or cut.
 func Request(style tty.Style, r api.Request) string {
 	p := &page{Style: style}
-	asks := r.Role + " asks for approval to use " + safe.Clip(safe.Line(r.Tool), 40)
-	switch r.Kind {
-	case "question":
-		asks = r.Role + " asks you"
-	case "gate":
-		asks = r.Role + " waits at the gate " + r.Name
-	case "mail":
-		asks = "the fence holds mail for " + r.Role + " " + r.Name
-	}
-	p.hang(p.Paint(tty.Warning, r.ID+":")+" ", len(r.ID+": "), []string{safe.Line(asks)})
+	p.hang(p.Paint(tty.Warning, r.ID+":")+" ", len(r.ID+": "), []string{Asks(r)})
 	p.exact(2, r.Text)
 	return p.String()
+}
+
+// Asks says who asks for what kind of thing, and nothing of the request's text.
+func Asks(r api.Request) string {
+	switch r.Kind {
+	case "question":
+		return safe.Line(r.Role + " asks you")
+	case "gate":
+		return safe.Line(r.Role + " waits at the gate " + r.Name)
+	case "mail":
+		return safe.Line("the fence holds mail for " + r.Role + " " + r.Name)
+	}
+	return safe.Line(r.Role + " asks for approval to use " + safe.Clip(safe.Line(r.Tool), 40))
 }
 
 // Choices shows the commands that decide a request.

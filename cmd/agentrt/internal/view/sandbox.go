@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/safe"
-	"github.com/agentrt/agentrt/cmd/agentrt/internal/tty"
 	"github.com/agentrt/agentrt/runtime"
 )
 
@@ -34,8 +33,4 @@ func confinement(r runtime.Role) string {
 		parts = append(parts, "also writes "+strings.Join(s.Write, ", "))
 	}
 	return strings.Join(parts, "; ")
-}
-
-func (*Story) sandboxRefused(f facts) entry {
-	return entry{tone: tty.Warning, verb: "finds", text: f.Text, whole: true}
 }

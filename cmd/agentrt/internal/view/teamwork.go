@@ -2,7 +2,6 @@ package view
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/agentrt/agentrt/cmd/agentrt/internal/safe"
@@ -14,16 +13,6 @@ const (
 	// and lettersShown how many of the latest letters.
 	endedShown, lettersShown = 5, 3
 )
-
-// Root is the role that a sub-agent works for, at whatever depth. For a role it is that.
-func Root(id string) string {
-	role, _, _ := strings.Cut(id, ".")
-	return role
-}
-
-func ended(state string) bool {
-	return slices.Contains([]string{"done", "failed", "cancelled", "timed_out"}, state)
-}
 
 // agents shows the sub-agents that are at work, and the last few that were.
 func (p *page) agents(s api.Status, now time.Time) {

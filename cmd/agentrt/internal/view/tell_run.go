@@ -94,3 +94,7 @@ func (s *Story) orgChanged(f facts) entry {
 	}
 	return entry{verb: "changed", text: "the run follows the edited org file\n" + strings.Join(changeLines(f.Changes), "\n"), whole: true}
 }
+
+func (s *Story) timeWarning(f facts) entry {
+	return entry{tone: tty.Warning, verb: "time", text: "is up in " + span(f.Until.Sub(f.Time)) + ", and " + s.lead + " is told"}
+}

@@ -139,3 +139,7 @@ func (*Story) requestClosed(f facts) entry {
 	}
 	return entry{tone: tty.Faint, verb: "withdraws", text: f.ID}
 }
+
+func (*Story) sandboxRefused(f facts) entry {
+	return entry{tone: tty.Warning, verb: "finds", text: f.Text, whole: true}
+}

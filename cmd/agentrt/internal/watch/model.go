@@ -139,8 +139,6 @@ func (m *model) bringUp(pending int) tea.Cmd {
 	return m.review.restart()
 }
 
-func (r *review) is(request api.Request) bool { return r.ID == request.ID && r.Text == request.Text }
-
 // watch has the chosen role parked last.
 func (m *model) watch() tea.Cmd {
 	var now watched

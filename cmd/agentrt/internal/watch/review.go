@@ -124,3 +124,5 @@ func (r *review) prompt(style tty.Style) string {
 	}
 	return "  " + legend(style, append(hints, hint{"n", "deny"}, hint{"esc", "later"})...)
 }
+
+func (r *review) is(request api.Request) bool { return r.ID == request.ID && r.Text == request.Text }
