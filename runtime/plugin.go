@@ -28,7 +28,7 @@ type Plugin struct {
 // A Grant is one thing that a plugin's runner may make the host do.
 type Grant struct {
 	Runner string `json:"runner"`
-	// Kind is one of those that docs/plugins.md lists, such as "program" or "origin".
+	// Kind is one of those that docs/runners.md lists, such as "program" or "origin".
 	Kind  string `json:"kind"`
 	Value string `json:"value,omitempty"`
 	// Paths are what a "read" or "write" comes to on this machine, and Credential says

@@ -173,7 +173,7 @@ func TestRecordingsAreHeldToTheRules(t *testing.T) {
 }
 
 func TestTheManualListsEveryRule(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/plugins-testing.md")
+	page, err := os.ReadFile("../../../docs/plugins.md")
 	if err != nil {
 		t.Fatal(err)
 	}

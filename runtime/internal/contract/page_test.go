@@ -8,7 +8,7 @@ import (
 )
 
 func TestTheManualsProfileLoads(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/plugins-testing.md")
+	page, err := os.ReadFile("../../../docs/plugins.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
 )
 
-// ReadProfile reads the file that docs/plugins-testing.md describes. Its error is
+// ReadProfile reads the file that docs/plugins.md describes. Its error is
 // [tomlfile.Problems].
 func ReadProfile(name string) (Profile, error) {
 	file, err := tomlfile.Read(name)

@@ -19,7 +19,7 @@ func (g Grant) String() string { return strings.TrimSpace(g.Runner + " " + g.Kin
 // more than [hostabi.Grants] holds: a default endpoint, a key's variable and a login's
 // folders come into force with no word in the org file. builtin are the names that are taken.
 //
-// docs/plugins.md explains the kinds. A field that is added to the manifest and lets
+// docs/runners.md explains the kinds. A field that is added to the manifest and lets
 // a runner reach anything needs one.
 func Grants(manifest hostabi.Manifest, builtin []string) []Grant {
 	var all []Grant
