@@ -12,28 +12,28 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// Each section of docs/recipes.md has a script in testdata/recipes, which runs the files
-// and commands that the page shows.
+// The rehearsal and each recipe of docs/getting-started.md have a script in testdata/recipes,
+// which runs the files and commands that the page shows.
 func init() {
 	scriptPatterns = append(scriptPatterns, "testdata/recipes/*.txtar")
 	systemCommands["recipe"], systemCommands["rehearse"], systemCommands["follow"] = cmdRecipe, cmdRehearse, cmdFollow
 }
 
 var (
-	codeBlock     = regexp.MustCompile("(?ms)^```(toml|sh)\n(.*?)^```$")
+	codeBlock     = regexp.MustCompile("(?ms)^```(toml|toml script|sh)\n(.*?)^```$")
 	providerTable = regexp.MustCompile(`(?m)^\[providers\.[\w-]+\].*$`)
 )
 
 // recipe HEADING [OLD NEW]... takes up the section whose heading begins so, with each OLD
-// replaced. Its toml block becomes org.toml, and its sh blocks wait for follow.
+// replaced. Its toml blocks become org.toml and script.toml, and its sh blocks wait for follow.
 func cmdRecipe(ts *testscript.TestScript, _ bool, args []string) {
-	page, err := os.ReadFile("../../docs/recipes.md")
+	page, err := os.ReadFile("../../docs/getting-started.md")
 	ts.Check(err)
-	_, section, found := strings.Cut(string(page), "\n## "+args[0])
+	_, section, found := strings.Cut(string(page), "## "+args[0])
 	if !found {
 		ts.Fatalf("the page has no section %q", args[0])
 	}
-	section, _, _ = strings.Cut(section, "\n## ")
+	section, _, _ = strings.Cut(section, "\n##")
 	for i := 1; i < len(args); i += 2 {
 		if !strings.Contains(section, args[i]) {
 			ts.Fatalf("the section has no %q", args[i])
@@ -41,9 +41,12 @@ func cmdRecipe(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	steps := 0
 	for _, block := range codeBlock.FindAllStringSubmatch(strings.NewReplacer(args[1:]...).Replace(section), -1) {
-		if block[1] == "toml" {
+		switch block[1] {
+		case "toml":
 			ts.Check(os.WriteFile(ts.MkAbs("org.toml"), []byte(block[2]), 0o600))
-		} else {
+		case "toml script":
+			ts.Check(os.WriteFile(ts.MkAbs("script.toml"), []byte(block[2]), 0o600))
+		default:
 			steps++
 			ts.Setenv("STEP"+strconv.Itoa(steps), block[2])
 		}

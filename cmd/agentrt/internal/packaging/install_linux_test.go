@@ -60,7 +60,7 @@ func TestEveryPackageHasItsChecksum(t *testing.T) {
 func installDeb(t *testing.T, dir string) string {
 	run(t, dir, nil, "dpkg", "--root="+dir, "--log="+os.DevNull, "--force-not-root,bad-path", "--path-include=*", "--install", built(t, "*.deb"))
 	share := filepath.Join(dir, "usr", "share")
-	expectFiles(t, share, "doc/agentrt/copyright", "doc/agentrt/docs/install.md", "man/man1/agentrt.1.gz", "man/man1/agentrt-plugin-new.1.gz",
+	expectFiles(t, share, "doc/agentrt/copyright", "doc/agentrt/docs/getting-started.md", "man/man1/agentrt.1.gz", "man/man1/agentrt-plugin-new.1.gz",
 		"bash-completion/completions/agentrt", "zsh/vendor-completions/_agentrt", "fish/vendor_completions.d/agentrt.fish")
 	expectNotices(t, filepath.Join(share, "doc", "agentrt"))
 	return filepath.Join(dir, "usr", "bin")
@@ -69,7 +69,7 @@ func installDeb(t *testing.T, dir string) string {
 func installArchive(t *testing.T, dir string) string {
 	archive := built(t, "*.tar.gz")
 	run(t, dir, nil, "tar", "-xzf", archive, "--strip-components=1")
-	expectFiles(t, dir, "LICENSE", "docs/install.md", "man/man1/agentrt-run.1.gz", "completions/agentrt.ps1")
+	expectFiles(t, dir, "LICENSE", "docs/getting-started.md", "man/man1/agentrt-run.1.gz", "completions/agentrt.ps1")
 	expectNotices(t, dir)
 	release := strings.Split(filepath.Base(archive), "_")[1]
 	expect(t, run(t, dir, nil, "./agentrt", "version"), "^agentrt v"+regexp.QuoteMeta(release)+`\nplugin ABI v1, store format \d+, .* linux/`+runtime.GOARCH)
