@@ -8,7 +8,6 @@ import (
 	"github.com/agentrt/agentrt/runtime/api"
 	"github.com/agentrt/agentrt/runtime/internal/home"
 	"github.com/agentrt/agentrt/runtime/internal/server"
-	"github.com/agentrt/agentrt/runtime/internal/status"
 	"github.com/agentrt/agentrt/runtime/internal/store"
 )
 

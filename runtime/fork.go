@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/agentrt/agentrt/runtime/api"
+	"github.com/agentrt/agentrt/runtime/internal/config"
 	"github.com/agentrt/agentrt/runtime/internal/engine"
 	"github.com/agentrt/agentrt/runtime/internal/home"
 	"github.com/agentrt/agentrt/runtime/internal/org"
