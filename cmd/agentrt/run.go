@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"os"
+	"reflect"
 	"strings"
 	"sync"
 	"time"
@@ -189,5 +190,5 @@ func (o runOptions) start(ctx context.Context, host *runtime.Host) (*runtime.Org
 // continues reports whether the options ask for that run, and for nothing that only its own
 // process could do.
 func (o runOptions) continues(run api.Status) bool {
-	return o.RunOptions == runtime.RunOptions{Task: o.Task} && (o.Task == "" || strings.TrimSpace(o.Task) == run.Goal)
+	return reflect.DeepEqual(o.RunOptions, runtime.RunOptions{Task: o.Task}) && (o.Task == "" || strings.TrimSpace(o.Task) == run.Goal)
 }
