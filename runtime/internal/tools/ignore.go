@@ -5,8 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 // ignores are the rules of the ignore files above a folder, outermost first.
@@ -22,8 +20,8 @@ type ignoreRule struct {
 // which makes a search look in more files.
 const maxIgnoreRules = 10_000
 
-// Braces are plain characters to git.
-var escapeBraces = strings.NewReplacer("{", `\{`, "}", `\}`)
+// maxIgnoreRule bounds the bytes of one rule, and so the time that it takes to match.
+const maxIgnoreRule = 1 << 10
 
 // with adds the rules of an ignore file, if it can be read, for a folder.
 func (rules ignores) with(root *os.Root, folder, name string) ignores {
@@ -36,8 +34,8 @@ func (rules ignores) with(root *os.Root, folder, name string) ignores {
 		if len(rules) == maxIgnoreRules {
 			break
 		}
-		line = strings.TrimRight(line, " \r\n")
-		if line == "" || line[0] == '#' {
+		line = trimRule(line)
+		if line == "" || line[0] == '#' || len(line) > maxIgnoreRule {
 			continue
 		}
 		var rule ignoreRule
@@ -49,21 +47,24 @@ func (rules ignores) with(root *os.Root, folder, name string) ignores {
 		if !strings.Contains(line, "/") {
 			line = "**/" + line
 		}
-		if strings.HasSuffix(line, "/**") {
-			line += "/*" // what is inside, and not the folder itself
-		}
-		rule.glob = escapeBraces.Replace(strings.TrimPrefix(line, "/"))
-		if doublestar.ValidatePattern(rule.glob) {
-			rules = append(rules, rule)
-		}
+		rule.glob = strings.TrimPrefix(line, "/")
+		rules = append(rules, rule)
 	}
 	return rules
+}
+
+// trimRule drops a line's ending, and the spaces before it unless they are escaped.
+func trimRule(line string) string {
+	line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+	end := len(strings.TrimRight(line, " "))
+	escapes := end - len(strings.TrimRight(line[:end], `\`))
+	return line[:min(end+escapes%2, len(line))]
 }
 
 // cover reports whether a path is ignored: the last rule that matches decides.
 func (rules ignores) cover(name string, isFolder bool) bool {
 	for _, rule := range slices.Backward(rules) {
-		if (isFolder || !rule.foldersOnly) && doublestar.MatchUnvalidated(rule.glob, name[len(rule.folder):]) {
+		if (isFolder || !rule.foldersOnly) && wildmatch(rule.glob, name[len(rule.folder):]) {
 			return !rule.negated
 		}
 	}

@@ -21,4 +21,8 @@ func TestASearchHasLimitsOnItsPatternAndGlob(t *testing.T) {
 func TestIgnoreRulesPastTheLimitAreLeftOut(t *testing.T) {
 	r := newRole(t, open, files{".gitignore": strings.Repeat("other\n", maxIgnoreRules-1) + "last\nlate\n", "last": "hit", "late": "hit"})
 	r.gets("search", args{"pattern": "hit"}, hits("late"))
+
+	stars := strings.Repeat("*", maxIgnoreRule-1)
+	r = newRole(t, open, files{".gitignore": stars + "a\n" + stars + "*b\n", "a": "hit", "b": "hit"})
+	r.gets("search", args{"pattern": "hit"}, hits("b"))
 }
