@@ -32,10 +32,32 @@ func appendSized(b, item []byte) []byte {
 	return append(binary.AppendUvarint(b, uint64(len(item))), item...)
 }
 
-func cutSized(b []byte) (item, rest []byte) {
+func cutSized(b []byte) (item, rest []byte, err error) {
 	size, n := binary.Uvarint(b)
+	if n <= 0 || size > uint64(len(b)-n) {
+		return nil, nil, errIncomplete
+	}
 	end := n + int(size)
-	return b[n:end:end], b[end:]
+	return b[n:end:end], b[end:], nil
+}
+
+// splitPage returns the items of a page whose key ends in last.
+func splitPage(page []byte, last uint64) (items [][]byte, err error) {
+	first, n := binary.Uvarint(page)
+	if n <= 0 {
+		return nil, errIncomplete
+	}
+	for rest := page[n:]; len(rest) > 0; {
+		var item []byte
+		if item, rest, err = cutSized(rest); err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	if first+uint64(len(items)) != last+1 {
+		return nil, fmt.Errorf("its page has %d items from number %d, and should end at %d", len(items), first, last)
+	}
+	return items, nil
 }
 
 // readPages returns the items that follow after, up to last, which must end a
@@ -46,21 +68,20 @@ func readPages(it *badger.Iterator, list key, after, last uint64, limit int) (it
 		if !it.Valid() {
 			return items, fmt.Errorf("number %d is missing", after+1)
 		}
-		page, err := readRecord(it, list.number(list.numberIn(it.Item().Key())))
+		end := list.numberIn(it.Item().Key())
+		page, err := readRecord(it, list.number(end))
+		var held [][]byte
+		if err == nil {
+			held, err = splitPage(page, end)
+		}
 		if err != nil {
 			return items, fmt.Errorf("number %d: %w", after+1, err)
 		}
-		limit -= len(page)
-		number, n := binary.Uvarint(page)
-		if number > after+1 {
+		if end-after > uint64(len(held)) {
 			return items, fmt.Errorf("number %d is missing", after+1)
 		}
-		for rest := page[n:]; len(rest) > 0; number++ {
-			var item []byte
-			if item, rest = cutSized(rest); number > after {
-				items, after = append(items, item), number
-			}
-		}
+		items = append(items, held[uint64(len(held))-(end-after):]...)
+		after, limit = end, limit-len(page)
 	}
 	return items, nil
 }

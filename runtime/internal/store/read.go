@@ -61,7 +61,10 @@ func (s *Store) Conversation(run, conversation string) ([]Entry, error) {
 			return fmt.Errorf("conversation %s of run %s: %w", conversation, run, err)
 		}
 		for _, item := range items {
-			meta, body := cutSized(item)
+			meta, body, err := cutSized(item)
+			if err != nil {
+				return fmt.Errorf("conversation %s of run %s: number %d: %w", conversation, run, len(entries)+1, err)
+			}
 			entries = append(entries, Entry{Conversation: conversation, Meta: meta, Body: body})
 		}
 		return nil
