@@ -10,7 +10,7 @@ import (
 
 func TestOnlyTheModelOrAToolResetsTheStallTimer(t *testing.T) {
 	resets := func(happen func(*Session)) bool {
-		s := &Session{phase: open, turn: turn{running: true}, watchdog: watchdog{quiet: time.Hour}}
+		s := &Session{phase: open, turn: turn{start: prompted}, watchdog: watchdog{quiet: time.Hour}}
 		happen(s)
 		return s.watchdog.quiet < time.Hour
 	}
