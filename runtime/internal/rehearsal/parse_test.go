@@ -84,7 +84,7 @@ func TestLoadReadsAFileSavedOnWindows(t *testing.T) {
 }
 
 func TestTheManualsScriptsAreValid(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/org-file.md")
+	manual, err := os.ReadFile("../../../docs/getting-started.md")
 	must(t, err)
 	examples := regexp.MustCompile("(?s)```toml script\r?\n(.*?)```").FindAllSubmatch(manual, -1)
 	equal(t, "has examples", len(examples) > 0, true)
