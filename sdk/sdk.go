@@ -24,7 +24,7 @@ import (
 // A Runner is one adapter: its part of the manifest, and its code.
 type Runner struct {
 	Manifest hostabi.Runner
-	// Open begins a session.
+	// Open begins a session. It may return nil once it has reported a [hostabi.Fail].
 	Open func(*Host, hostabi.Open) Session
 }
 

@@ -61,7 +61,7 @@ func format(open hostabi.Open) endpoint.Format {
 			}
 			return message("user", result)
 		},
-		Bridge:    message("assistant", textBlock(endpoint.BridgeText)),
+		Bridge:    func(text string) []byte { return message("assistant", textBlock(text)) },
 		NewReader: func() endpoint.Reader { return &reader{byIndex: map[int64]*block{}} },
 		Adapt:     p.adapt,
 	}

@@ -37,7 +37,7 @@ func chatFormat(open hostabi.Open) endpoint.Format {
 		Result: func(toolCall, text string, isError bool) []byte {
 			return sdk.JSON(sdk.Object{"role": "tool", "tool_call_id": toolCall, "content": resultText(text, isError)})
 		},
-		Bridge: sdk.JSON(sdk.Object{"role": "assistant", "content": endpoint.BridgeText}),
+		Bridge: func(text string) []byte { return sdk.JSON(sdk.Object{"role": "assistant", "content": text}) },
 		NewReader: func() endpoint.Reader {
 			return &chatReader{calls: chatCalls{offered: open.Tools}, reasoning: map[string][]byte{}}
 		},

@@ -29,7 +29,9 @@ func responsesFormat(open hostabi.Open) endpoint.Format {
 		Result: func(toolCall, text string, isError bool) []byte {
 			return sdk.JSON(sdk.Object{"type": "function_call_output", "call_id": toolCall, "output": resultText(text, isError)})
 		},
-		Bridge:    sdk.JSON(sdk.Object{"type": "message", "role": "assistant", "content": endpoint.BridgeText}),
+		Bridge: func(text string) []byte {
+			return sdk.JSON(sdk.Object{"type": "message", "role": "assistant", "content": text})
+		},
 		NewReader: func() endpoint.Reader { return &responsesReader{} },
 	}
 }

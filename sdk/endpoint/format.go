@@ -3,7 +3,8 @@
 // A runner describes its provider's wire format as a [Format] and calls [Open].
 // The loop does the rest: it keeps the conversation valid, asks before each
 // model call and settles it, runs tool calls, takes steers and interrupts, and
-// classes errors. So the runner may declare every [hostabi.Feature].
+// classes errors. So the runner may declare the features tools, steer, interrupt,
+// resume, usage and quota.
 package endpoint
 
 import (
@@ -13,7 +14,7 @@ import (
 )
 
 // A Format is a JSON wire format, set up for one session. Only Headers and
-// Adapt are optional.
+// Adapt are optional, as every field that is added will be.
 type Format struct {
 	// Token is the conversation's resume token. Its first word names the format:
 	// a conversation whose token starts with another word is reported lost. The
@@ -33,9 +34,9 @@ type Format struct {
 	// Prompt and Result encode an entry. The text is never blank.
 	Prompt func(text string) []byte
 	Result func(toolCall, text string, isError bool) []byte
-	// Bridge is an entry in which the model says [BridgeText]. It is never stored.
-	// It goes before a prompt that follows no reply, for a server that demands one.
-	Bridge []byte
+	// Bridge encodes an entry in which the model says text. It is never stored. It
+	// goes before a prompt that follows no reply, for a server that demands one.
+	Bridge func(text string) []byte
 	// NewReader is called once for each response.
 	NewReader func() Reader
 

@@ -8,9 +8,8 @@ import (
 	"github.com/agentrt/agentrt/hostabi"
 )
 
-// BridgeText is what a [Format]'s Bridge says. The servers that need one refuse
-// an empty message.
-const BridgeText = "Understood."
+// bridgeText is what a bridge says. The servers that need one refuse an empty message.
+const bridgeText = "Understood."
 
 // orderRefusals are how Mistral, DeepSeek and many chat templates say that a
 // prompt may follow only a reply without tool calls.
@@ -89,7 +88,7 @@ func (s *session) body(maxOutput int) (parts []hostabi.Part, literals []byte) {
 	head, tail := s.format.Body(maxOutput)
 	literal(head)
 	if s.order.strict {
-		bridge := slices.Concat([]byte(","), s.format.Bridge, []byte(","))
+		bridge := slices.Concat([]byte(","), s.format.Bridge(bridgeText), []byte(","))
 		for _, gap := range s.order.gaps {
 			entriesTo(gap)
 			literal(bridge)
