@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/agentrt/agentrt/runtime/internal/org"
 	"github.com/agentrt/agentrt/runtime/internal/store"
@@ -73,14 +75,38 @@ func (d *Digest) catchUp(ctx context.Context, st *store.Store, run string) error
 	return nil
 }
 
-// Keep brings a run's saved digest up to date. It has to replay the journal for that, and
-// returns the state that it has come to.
-func Keep(ctx context.Context, st *store.Store, run string) (store.Checkpoint, error) {
-	d := restore(st, run)
+// A Keeper brings the saved digest of one run up to date. It is not safe for concurrent use.
+type Keeper struct {
+	// Linger is how long it holds on to the digest that it has saved. To read one back costs about
+	// a third as much as the events that make the next due, and to hold one costs a second state.
+	Linger time.Duration
+
+	held   atomic.Pointer[Digest]
+	expiry *time.Timer
+}
+
+// Keep has to replay the journal, and returns the state that it has come to.
+func (k *Keeper) Keep(ctx context.Context, st *store.Store, run string) (store.Checkpoint, error) {
+	d := k.held.Load()
+	k.Release()
+	if d == nil {
+		d = restore(st, run)
+	}
 	if err := d.catchUp(ctx, st, run); err != nil {
 		return store.Checkpoint{}, err
 	}
-	return d.save(st, run)
+	checkpoint, err := d.save(st, run)
+	k.held.Store(d)
+	k.expiry = time.AfterFunc(k.Linger, func() { k.held.Store(nil) })
+	return checkpoint, err
+}
+
+// Release lets go of the digest at once.
+func (k *Keeper) Release() {
+	if k.expiry != nil {
+		k.expiry.Stop()
+	}
+	k.held.Store(nil)
 }
 
 // Load returns the digest of a run that no process drives.

@@ -27,6 +27,7 @@ type stage struct {
 	unsaved [][]byte
 	tail    int
 	asks    int
+	keeper  digest.Keeper
 }
 
 func ok(t testing.TB, err error) {
@@ -137,8 +138,11 @@ func (s *stage) commit() {
 // keep does what the engine does at a checkpoint.
 func (s *stage) keep() {
 	s.commit()
-	c, err := digest.Keep(s.Context(), s.store, run)
+	c, err := s.keeper.Keep(s.Context(), s.store, run)
 	ok(s, err)
+	if s.keeper.Linger == 0 {
+		s.keeper.Release() // its timer may not have fired yet
+	}
 	ok(s, s.store.SaveCheckpoint(run, c.Seq, c.Version, c.State))
 	s.tail = 0
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/agentrt/agentrt/runtime/internal/digest"
 	"github.com/agentrt/agentrt/runtime/internal/org"
@@ -14,6 +15,9 @@ import (
 // checkpoints in proportion to the work done.
 const minTail = 1 << 20
 
+// burst is the longest gap between checkpoints over which the digest stays in memory.
+const burst = time.Second
+
 // A checkpointer keeps a run's checkpoints, and its digest, close to the end of its journal.
 //
 // It works from the store and never touches the live state. So it cannot stall
@@ -22,6 +26,8 @@ type checkpointer struct {
 	store *store.Store
 	run   string
 
+	// keeper belongs to the save that is under way.
+	keeper digest.Keeper
 	saving sync.WaitGroup
 
 	mu   sync.Mutex
@@ -33,7 +39,7 @@ type checkpointer struct {
 // newCheckpointer counts the tail that earlier processes left, so that a run gets
 // its checkpoints however short their lives were.
 func newCheckpointer(st *store.Store, run string) *checkpointer {
-	c := &checkpointer{store: st, run: run}
+	c := &checkpointer{store: st, run: run, keeper: digest.Keeper{Linger: burst}}
 	var seq int64
 	for checkpoint, err := range st.Checkpoints(run) {
 		if err == nil && checkpoint.Version == org.SnapshotVersion {
@@ -69,7 +75,7 @@ func (c *checkpointer) saveIfDue() {
 	c.saving.Go(func() {
 		// A fault of the disk also fails the run's next commit, which reports it.
 		// Anything else only leaves a longer tail to replay.
-		saved, err := digest.Keep(context.Background(), c.store, c.run)
+		saved, err := c.keeper.Keep(context.Background(), c.store, c.run)
 		if err == nil {
 			_ = c.store.SaveCheckpoint(c.run, saved.Seq, saved.Version, saved.State)
 		}
@@ -81,4 +87,7 @@ func (c *checkpointer) saveIfDue() {
 }
 
 // close waits until no checkpoint is due, since the next resume needs the last.
-func (c *checkpointer) close() { c.saving.Wait() }
+func (c *checkpointer) close() {
+	c.saving.Wait()
+	c.keeper.Release()
+}
