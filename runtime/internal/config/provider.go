@@ -29,6 +29,12 @@ func (p *providerEntry) hasRunner() bool { return p.Runner.Name != "" }
 
 func (p *providerEntry) honours(s hostabi.Setting) bool { return slices.Contains(p.Runner.Settings, s) }
 
+// RunsPlainProgram reports whether a turn is one run of a program of the operator's own, which
+// has no tools. The host sees it as one tool call, and never as a wait for a model.
+func (p *Provider) RunsPlainProgram() bool {
+	return !p.Runner.Has(hostabi.FeatureTools) && slices.Contains(p.Runner.Requires, hostabi.SettingCommand)
+}
+
 func (l *loader) readRunner(v *tomlfile.Value) (hostabi.Runner, bool) {
 	name := v.Word("")
 	runner, ok := l.runners.get(name)

@@ -61,6 +61,8 @@ type Config struct {
 	// Stall is how long a turn may go without progress, and ToolStall the same
 	// while a CLI runs one of its own tools.
 	Stall, ToolStall time.Duration
+	// StallCoversTools puts Stall in ToolStall's place.
+	StallCoversTools bool
 
 	// Commit returns once the batch is stored and what the core has to say to it
 	// has been passed to [Session.Tell]. After an error the session stops. Its

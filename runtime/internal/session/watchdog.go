@@ -58,10 +58,14 @@ func (s *Session) patience() (limit time.Duration, key, doing string) {
 		return s.cfg.Stall, "stall", "starting"
 	case s.phase != open, !s.turn.running(), len(s.asks) > 0, len(s.toolbox.calls) > 0, s.gate.waits():
 		return 0, "", ""
-	case len(s.turn.tools) > 0:
-		return s.cfg.ToolStall, "tool_stall", "running " + strings.Join(slices.Sorted(maps.Values(s.turn.tools)), ", ")
+	case len(s.turn.tools) == 0:
+		return s.cfg.Stall, "stall", "waiting for the model"
 	}
-	return s.cfg.Stall, "stall", "waiting for the model"
+	doing = "running " + strings.Join(slices.Sorted(maps.Values(s.turn.tools)), ", ")
+	if s.cfg.StallCoversTools {
+		return s.cfg.Stall, "stall", doing
+	}
+	return s.cfg.ToolStall, "tool_stall", doing
 }
 
 func (s *Session) tick() {

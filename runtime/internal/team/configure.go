@@ -36,6 +36,7 @@ func (t *Team) Configure(revision, id string, seat org.Seat, sizes map[string]in
 		Machine: t.machine(revision, id, role, tree), Order: r.order(id, seat, sizes),
 		Tools: t.ownTools(r, role, seat, tree.Dir), ServeTools: t.served.Serve, Withheld: role.Withheld,
 		Stall: cmp.Or(access.Stall, limits.Stall), ToolStall: limits.ToolStall, Explain: link.Explain,
+		StallCoversTools: access.Stall > 0 && access.RunsPlainProgram(),
 	}
 	server := upstream(access.Provider)
 	if model := r.models[access.Script]; model != nil {
