@@ -95,6 +95,7 @@ func (l *loader) readOrg(top *tomlfile.Value) {
 	l.checkSeats()
 	l.warnOfTildes(top.Peek("providers"))
 	l.warnOfTildes(top.Peek("mcp"))
+	l.warnOfUnseenPath(top.Peek("workspace").Peek("path"))
 	l.readUnattended(unattended)
 	l.settleWorkers(top.Peek("workspace"), top.Peek("cluster"))
 }

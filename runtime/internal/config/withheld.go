@@ -67,7 +67,7 @@ func (l *loader) checkWithheld(p *providerEntry) {
 		if role.ReportsTo == "" {
 			needed, use = "org_complete", "end a run"
 		}
-		if role.Withholds(needed) {
+		if role.Withholds(needed) && p.Runner.Has(hostabi.FeatureTools) {
 			l.warn(list.Place(), fmt.Sprintf("without %s, role %s cannot %s", needed, role.ID, use), "remove it from "+list.Name())
 		}
 		if tool := role.keptBy(p.Runner); tool != "" {

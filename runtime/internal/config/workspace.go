@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -76,6 +77,13 @@ func readWorkspace(t *tomlfile.Value, fileFolder string) Workspace {
 		}
 	}
 	return w
+}
+
+// warnOfUnseenPath spares the path in which prechecks run.
+func (l *loader) warnOfUnseenPath(path *tomlfile.Value) {
+	if w := l.org.Workspace; w.Mode == Empty && w.Path != filepath.Dir(l.org.File) && len(l.org.Prechecks) == 0 {
+		l.warn(path.Place(), path.Name()+" gives the roles nothing in empty mode, which copies nothing", `set mode = "scratch" to start from a copy of it, or remove it`)
+	}
 }
 
 func readShellLine(v *tomlfile.Value) string {
