@@ -20,8 +20,14 @@ import (
 // maxInput is the run's own limit for a message.
 const maxInput = 2 << 20
 
+// A sentMessage is what send prints as JSON. It has an answer if one was waited for.
+type sentMessage struct {
+	Run    string  `json:"run"`
+	Answer *string `json:"answer,omitempty"`
+}
+
 func sendCommand() *cobra.Command {
-	var wait bool
+	var wait, asJSON bool
 	cmd := &cobra.Command{
 		Use:   "send ROLE TEXT",
 		Short: "Mail a role",
@@ -41,18 +47,26 @@ func sendCommand() *cobra.Command {
 				}
 				receipt := "sent to " + safe.Line(args[0]) + "\n"
 				if !wait && (cmd.Flags().Changed("wait") || !tty.Attended() || run.whenHeard() != "") {
-					return printText(receipt + run.whenHeard())
+					if !asJSON {
+						return printText(receipt + run.whenHeard())
+					}
+					fmt.Fprint(os.Stderr, receipt+run.whenHeard())
+					return printJSON(sentMessage{Run: run.status.Run})
 				}
 				fmt.Fprint(os.Stderr, receipt+"waiting for the answer; after Ctrl-C, find it with: "+run.file.Command("inbox")+"\n")
 				reply, err := awaitReply(cmd.Context(), run, message)
-				if err != nil {
+				switch {
+				case err != nil:
 					return err
+				case asJSON:
+					return printJSON(sentMessage{Run: run.status.Run, Answer: &reply})
 				}
 				return printText(strings.Join(safe.Lines(reply), "\n") + "\n")
 			})
 		},
 	}
 	fileFlag(cmd)
+	jsonFlag(cmd, &asJSON, "the run, and any answer that was waited for, as JSON")
 	cmd.Flags().BoolVar(&wait, "wait", false, "wait for the answer and print it, which is the default on a terminal")
 	return cmd
 }
