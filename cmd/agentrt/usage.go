@@ -19,15 +19,15 @@ func flagError(cmd *cobra.Command, err error) error {
 	return usageError(cmd, "%v", err)
 }
 
-func knownCommand(root *cobra.Command, args []string) error {
+func knownCommand(parent *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
-	next := "list the commands with: agentrt --help"
-	if near := root.SuggestionsFor(args[0]); len(near) > 0 {
+	next := "list the commands with: " + parent.CommandPath() + " --help"
+	if near := parent.SuggestionsFor(args[0]); len(near) > 0 {
 		next = "did you mean " + strings.Join(near, " or ") + "?"
 	}
-	return fmt.Errorf("agentrt: there is no command %q\n  %s", args[0], next)
+	return fmt.Errorf("%s: there is no command %q\n  %s", parent.CommandPath(), args[0], next)
 }
 
 // takes accepts exactly the named arguments.

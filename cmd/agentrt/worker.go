@@ -28,7 +28,7 @@ func workerCommand() *cobra.Command {
 		Long: "Run the programs and workspace tools of roles that have worker = \"L\", for any org that uses the\n" +
 			"same NATS server. It needs no org file and no key: model calls go through the org's own machine.\n" +
 			"Ctrl-C or SIGTERM lets each role finish its turn and move on, and a second one cuts turns off.",
-		Args: cobra.NoArgs,
+		Args: takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error { return o.work(cmd.Context(), catchSignals()) },
 	}
 	f := cmd.Flags()
