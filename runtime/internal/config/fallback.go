@@ -22,6 +22,8 @@ func (l *loader) linkFallbacks() {
 		switch other, _ := l.providers.resolve(key, name, ""); {
 		case other == p:
 			key.Fail(fmt.Sprintf("provider %s is its own fallback", p.Name), "name another provider, or remove fallback")
+		case p.hasRunner() && !p.Runner.Has(hostabi.FeatureQuota):
+			key.Fail(fmt.Sprintf("%s would do nothing: runner %s cannot tell that it is out of quota", key.Name(), p.Runner.Name), "remove it, or use another runner")
 		case other != nil:
 			p.fallback, p.Fallback = other, other.Provider
 		}

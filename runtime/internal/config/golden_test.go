@@ -18,7 +18,7 @@ var update = flag.Bool("update", false, "rewrite the .want sections in testdata"
 
 var runners = []hostabi.Runner{
 	{
-		Name: "api", Kind: hostabi.KindAPI, Features: []hostabi.Feature{hostabi.FeatureTools},
+		Name: "api", Kind: hostabi.KindAPI, Features: []hostabi.Feature{hostabi.FeatureTools, hostabi.FeatureQuota},
 		Settings: []hostabi.Setting{"model", "effort", "base_url", "api_key_env", "max_output", "context_window"},
 		Requires: []hostabi.Setting{"model"},
 		Options: []hostabi.Option{
@@ -35,7 +35,7 @@ var runners = []hostabi.Runner{
 		Settings: []hostabi.Setting{"model", "base_url", "api_key_env", "command"},
 	},
 	{
-		Name: "picky", Kind: hostabi.KindAPI, Features: []hostabi.Feature{hostabi.FeatureTools},
+		Name: "picky", Kind: hostabi.KindAPI, Features: []hostabi.Feature{hostabi.FeatureTools, hostabi.FeatureQuota},
 		Settings: []hostabi.Setting{"model", "base_url", "api_key_env", "context_window"},
 		Needs:    map[hostabi.Setting][]hostabi.Setting{"base_url": {"model"}, "context_window": {"base_url", "api_key_env"}},
 	},
