@@ -13,6 +13,7 @@ import (
 	"github.com/agentrt/agentrt/runtime/api"
 	"github.com/agentrt/agentrt/runtime/internal/home"
 	"github.com/agentrt/agentrt/runtime/internal/server"
+	"github.com/agentrt/agentrt/runtime/internal/sleep"
 	"github.com/agentrt/agentrt/runtime/internal/store"
 )
 
@@ -44,7 +45,7 @@ func reach(ctx context.Context, folder home.Org, open func(string) (*store.Store
 				return nil, client, nil
 			}
 		}
-		if pause(ctx) {
+		if sleep.For(ctx, reachInterval) {
 			continue
 		}
 		if errors.Is(ctx.Err(), context.Canceled) {
@@ -52,16 +53,6 @@ func reach(ctx context.Context, folder home.Org, open func(string) (*store.Store
 		}
 		return nil, nil, fmt.Errorf("another process holds the store in %s, and does not answer\n"+
 			"  it may be suspended, or copying or setting up a workspace; try again, or end it", folder.Store())
-	}
-}
-
-// pause waits before the next try, and reports whether there is to be one.
-func pause(ctx context.Context) bool {
-	select {
-	case <-time.After(reachInterval):
-		return true
-	case <-ctx.Done():
-		return false
 	}
 }
 
@@ -74,7 +65,7 @@ func ask[T any](ctx context.Context, c *Console, question func(server.Org) (T, e
 			answer, err = question(o)
 			return err
 		})
-		if !cutOff(err) || !pause(ctx) {
+		if !cutOff(err) || !sleep.For(ctx, reachInterval) {
 			break
 		}
 	}
@@ -107,7 +98,7 @@ func (c *Console) with(ctx context.Context, do func(server.Org) error) error {
 		st, client, err := reach(ctx, folder, store.OpenExisting)
 		switch {
 		case client != nil:
-			if err = do(client); notTaken(err) && tries < int(reachPatience/reachInterval) && pause(ctx) {
+			if err = do(client); notTaken(err) && tries < int(reachPatience/reachInterval) && sleep.For(ctx, reachInterval) {
 				continue
 			}
 		case err == nil:

@@ -11,6 +11,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/agentrt/agentrt/runtime/internal/sleep"
 )
 
 // Put stores what r holds in the object store, and returns the name by which the other side
@@ -77,7 +79,7 @@ func (p *Placement) transfer(ctx context.Context, move func(context.Context) err
 		if err == nil || !passing {
 			return err
 		}
-		if !pause(ctx, time.Second/4) {
+		if !sleep.For(ctx, time.Second/4) {
 			return context.Cause(ctx)
 		}
 	}

@@ -24,6 +24,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/agentrt/agentrt/runtime/internal/sleep"
 )
 
 // DefaultLease lets NATS be away for about nine seconds, and has a host give up on a worker
@@ -186,7 +188,7 @@ func (b *Bus) insist(ctx context.Context, timeout time.Duration, request func(co
 		if err == nil || errors.Is(err, nats.ErrConnectionClosed) {
 			return err
 		}
-		if !pause(ctx, retryPause) {
+		if !sleep.For(ctx, retryPause) {
 			return fmt.Errorf("%w (%w)", context.Cause(ctx), b.trouble(err))
 		}
 	}
@@ -201,16 +203,6 @@ func (b *Bus) trouble(err error) error {
 		return b.unreachable()
 	}
 	return fmt.Errorf("%w at %s: %w", ErrServer, b.url, err)
-}
-
-// pause reports whether d has passed before ctx ended.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return ctx.Err() == nil
-	case <-ctx.Done():
-		return false
-	}
 }
 
 func closed(c <-chan struct{}) bool {

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/agentrt/agentrt/runtime/internal/sleep"
 )
 
 // A side is one end of a placement.
@@ -141,7 +143,7 @@ func age(t time.Time) time.Duration { return max(time.Since(t), time.Since(t.Rou
 // keep renews the lease until ctx ends, or returns how the other side has left.
 func (e *lease) keep(ctx context.Context) error {
 	var seen uint64
-	for looked := time.Now(); pause(ctx, e.period()); {
+	for looked := time.Now(); sleep.For(ctx, e.period()); {
 		var began time.Time
 		var peer holding
 		var revision uint64

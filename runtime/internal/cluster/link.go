@@ -10,6 +10,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/agentrt/agentrt/runtime/internal/sleep"
 )
 
 const (
@@ -126,7 +128,7 @@ type inbox struct {
 // next makes the consumer anew after any failure. The server forgets one that is left alone
 // for long, as by a host that sleeps while it waits for a worker.
 func (in *inbox) next(ctx context.Context) (frame jetstream.Msg, err error) {
-	for ; ; pause(ctx, retryPause) {
+	for ; ; sleep.For(ctx, retryPause) {
 		if in.frames == nil {
 			if err := in.p.layout.insist(ctx, requestTimeout, in.open); err != nil {
 				return nil, fmt.Errorf("%w: %w", ErrLost, err)

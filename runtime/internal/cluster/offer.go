@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/agentrt/agentrt/runtime/internal/sleep"
 )
 
 // An Offer asks for a place on any worker with a label.
@@ -96,7 +98,7 @@ func (l layout) evict(ctx context.Context, t ticket, tell func(Wait)) error {
 			return err
 		}
 		tell(Wait{Evicting, fmt.Sprintf("worker %s is stopping what it ran before the host's restart", worker.Name)})
-		if !pause(ctx, retryPause) {
+		if !sleep.For(ctx, retryPause) {
 			return ctx.Err()
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/hashicorp/yamux"
+
+	"github.com/agentrt/agentrt/runtime/internal/sleep"
 )
 
 var (
@@ -84,7 +86,7 @@ func (p *Placement) expire(ctx context.Context) error {
 		if err != nil {
 			p.end(err)
 		}
-		if !pause(ctx, min(left, p.lease.period())) {
+		if !sleep.For(ctx, min(left, p.lease.period())) {
 			return nil
 		}
 	}

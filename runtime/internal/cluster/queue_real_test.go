@@ -12,6 +12,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/agentrt/agentrt/runtime/internal/cluster/natstest"
+	"github.com/agentrt/agentrt/runtime/internal/sleep"
 )
 
 // An offering is a call of Place in the background.
@@ -122,7 +123,7 @@ func TestRealEachOfferGoesToOneWorkerAndLeavesNothingBehind(t *testing.T) {
 		frames := must(l.frames.Info(t.Context())).State
 		if frames.Msgs == 0 && frames.Consumers == 0 {
 			break
-		} else if !pause(ctx, retryPause) {
+		} else if !sleep.For(ctx, retryPause) {
 			t.Fatalf("%d frames and %d consumers are left", frames.Msgs, frames.Consumers)
 		}
 	}

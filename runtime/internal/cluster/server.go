@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"net/netip"
 	"net/url"
 	"os"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"github.com/agentrt/agentrt/runtime/internal/loopback"
 	"github.com/agentrt/agentrt/runtime/internal/plainfile"
 )
 
@@ -51,7 +51,7 @@ func (s Server) Check(spell func(key string) string) error {
 		case u.User != nil:
 			return mistake("<nats> must not carry a user name, password or token", "remove it, and use <credentials>, <token_env>, or <user> with <password_env>",
 				"nats", "credentials", "token_env", "user", "password_env")
-		case onLoopback(u.Hostname()):
+		case loopback.IsHost(u.Hostname()):
 		case u.Scheme != "tls":
 			return mistake(u.Host+" is not on loopback, so it needs TLS", "write tls://"+u.Host+", and give <tls_ca> if its certificate is your own", "tls_ca")
 		case logins == 0 && s.Cert == "":
@@ -75,11 +75,6 @@ func Flag(key string) string { return "--" + strings.ReplaceAll(key, "_", "-") }
 
 // Key leaves a key of [cluster] as it is, for [Server.Check].
 func Key(key string) string { return key }
-
-func onLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return err == nil && address.IsLoopback() || strings.EqualFold(host, "localhost")
-}
 
 // Unset tells of a variable that the login needs and this process lacks, or is nil.
 func (s Server) Unset() *Mistake {

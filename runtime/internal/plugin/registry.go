@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
@@ -19,6 +18,7 @@ import (
 	"oras.land/oras-go/v2/registry/remote/credentials"
 	"oras.land/oras-go/v2/registry/remote/errcode"
 
+	"github.com/agentrt/agentrt/runtime/internal/loopback"
 	"github.com/agentrt/agentrt/runtime/internal/network"
 	"github.com/agentrt/agentrt/runtime/internal/wasm"
 )
@@ -30,7 +30,8 @@ func pull(ctx context.Context, client *http.Client, reference, digest string) ([
 	if err != nil {
 		return nil, err
 	}
-	repo.PlainHTTP = onLoopback(repo.Reference.Registry)
+	// On this machine the custom is plain HTTP.
+	repo.PlainHTTP = loopback.IsHost((&url.URL{Host: repo.Reference.Registry}).Hostname())
 	repo.Client = &auth.Client{Client: client, Cache: auth.NewCache(), Credential: storedLogin}
 	if digest == "" {
 		if digest, err = findModule(ctx, repo); err != nil {
@@ -92,13 +93,6 @@ func storedLogin(ctx context.Context, registry string) (auth.Credential, error) 
 		return auth.EmptyCredential, err
 	}
 	return credentials.Credential(store)(ctx, registry)
-}
-
-// onLoopback reports whether a registry is on this machine, where the custom is plain HTTP.
-func onLoopback(registry string) bool {
-	host := (&url.URL{Host: registry}).Hostname()
-	address, _ := netip.ParseAddr(host)
-	return host == "localhost" || address.IsLoopback()
 }
 
 func nextStep(err error) string {

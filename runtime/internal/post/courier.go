@@ -18,6 +18,7 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/cluster"
 	"github.com/agentrt/agentrt/runtime/internal/org"
 	"github.com/agentrt/agentrt/runtime/internal/org/mail"
+	"github.com/agentrt/agentrt/runtime/internal/sleep"
 )
 
 const (
@@ -121,7 +122,7 @@ func (o Office) dispatchFar(ctx context.Context, own Card, p org.Parcel) (answer
 			_, author := org.Address(p.From)
 			return own.accepts(p.To, author), err
 		}
-		if !pause(ctx) {
+		if !sleep.For(ctx, round) {
 			return false, fmt.Errorf("there is no receipt after %v: %w", patience, err)
 		}
 	}
@@ -178,7 +179,7 @@ func (o Office) Fetch(ctx context.Context, tell func(error)) {
 				tell(err)
 			}
 		}
-		if !pause(ctx) {
+		if !sleep.For(ctx, round) {
 			return
 		}
 	}
@@ -195,7 +196,7 @@ func (o Office) fetch(ctx context.Context, own Card, tell func(error)) error {
 	ctx, cancel := context.WithTimeout(ctx, renewal)
 	defer cancel()
 	go func() {
-		for pause(ctx) {
+		for sleep.For(ctx, round) {
 			if now, err := o.card(); err == nil && !reflect.DeepEqual(now, own) {
 				cancel()
 			}
@@ -231,14 +232,4 @@ func (c Card) open(letter []byte) (p org.Parcel, err error) {
 		return p, fmt.Errorf("mail from %q to %q was dropped, because accept_from does not allow it now", p.From, p.To)
 	}
 	return p, nil
-}
-
-// pause reports whether a round has passed before ctx ended.
-func pause(ctx context.Context) bool {
-	select {
-	case <-time.After(round):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

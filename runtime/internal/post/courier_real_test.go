@@ -16,6 +16,7 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/cluster/natstest"
 	"github.com/agentrt/agentrt/runtime/internal/org"
 	"github.com/agentrt/agentrt/runtime/internal/org/mail"
+	"github.com/agentrt/agentrt/runtime/internal/sleep"
 )
 
 func TestRealMailWaitsOnTheServerAndIsTakenOnceInOrder(t *testing.T) {
@@ -70,7 +71,7 @@ func TestRealMailWaitsOnTheServerAndIsTakenOnceInOrder(t *testing.T) {
 		depot.Fetch(ctx, func(err error) { troubles <- err.Error() })
 	}()
 	var got []string
-	for !slices.Contains(got, "last") && pause(ctx) {
+	for !slices.Contains(got, "last") && sleep.For(ctx, round) {
 		got = append(got, collect(t, depot)...)
 	}
 	if !slices.Equal(got, []string{"first", large, "last"}) {

@@ -4,9 +4,10 @@ import (
 	"context"
 	"net/http"
 	"slices"
-	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/agentrt/agentrt/runtime/internal/sleep"
 )
 
 // answer serves one call.
@@ -34,7 +35,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, d dialect) {
 	s.onStart(call)
 	defer func() { s.onEnd(call) }()
 
-	if !pause(r.Context(), chosen.delay) {
+	if !sleep.For(r.Context(), chosen.delay) {
 		return
 	}
 	switch f := chosen.fault; {
@@ -42,7 +43,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, d dialect) {
 		call.Status = sendFault(w, d, f)
 	case req.stream:
 		s.sendStream(r.Context(), w, d, chosen, chosen.reply(req, d.format()), &call)
-	case pause(r.Context(), chosen.stall):
+	case sleep.For(r.Context(), chosen.stall):
 		s.sendWhole(w, d, chosen, chosen.reply(req, d.format()), &call)
 	}
 }
@@ -78,7 +79,7 @@ func (s *Server) sendStream(ctx context.Context, w http.ResponseWriter, d dialec
 		if e.usage != nil {
 			s.report(call, *e.usage)
 		}
-		if !e.send(w) || i == stallAfter && !pause(ctx, chosen.stall) {
+		if !e.send(w) || i == stallAfter && !sleep.For(ctx, chosen.stall) {
 			return
 		}
 	}
@@ -104,15 +105,4 @@ func stallPoint(events []event) int {
 		return i
 	}
 	return max(0, slices.IndexFunc(events, func(e event) bool { return e.piece != noPiece }))
-}
-
-// pause waits for d, and reports whether the client is still there.
-func pause(ctx context.Context, d time.Duration) bool {
-	if d > 0 {
-		select {
-		case <-time.After(d):
-		case <-ctx.Done():
-		}
-	}
-	return ctx.Err() == nil
 }

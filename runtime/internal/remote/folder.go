@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/agentrt/agentrt/runtime/internal/home"
+	"github.com/agentrt/agentrt/runtime/internal/sleep"
 )
 
 // keep is how long a worker holds the files of a run that has not said that it is over.
@@ -137,9 +138,6 @@ func (f *folder) sweepOften(ctx context.Context) {
 				f.remove(filepath.Join(f.runs, run.Name()))
 			}
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(time.Hour):
-		}
+		sleep.For(ctx, time.Hour)
 	}
 }
