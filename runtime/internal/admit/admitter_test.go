@@ -175,8 +175,8 @@ func TestEveryWayOutOfTheQueue(t *testing.T) {
 
 		result = ask(t.Context(), 100)
 		r.Close()
-		equal(t, <-result, ErrClosed)
-		equal(t, <-ask(t.Context(), 1), ErrClosed)
+		equal(t, <-result, errClosed)
+		equal(t, <-ask(t.Context(), 1), errClosed)
 		held.Release()
 		p.Close()
 	})

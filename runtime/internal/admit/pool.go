@@ -68,7 +68,7 @@ func (p *Pool) SetLimits(limits Limits) {
 	p.admitter.change(func(time.Time) { p.account.Limits = limits })
 }
 
-// Close releases the pool's leases, and fails its waiters with [ErrClosed].
+// Close releases the pool's leases, and fails its waiters with errClosed.
 func (p *Pool) Close() { p.admitter.change(func(time.Time) { p.close() }) }
 
 func (p *Pool) close() {
@@ -78,7 +78,7 @@ func (p *Pool) close() {
 	a := p.admitter
 	for _, c := range a.queue.where(p.account.owns) {
 		if c.state == waiting {
-			a.leases[c].answer <- ErrClosed
+			a.leases[c].answer <- errClosed
 		}
 		a.leases[c].end()
 	}
@@ -126,7 +126,7 @@ func (p *Pool) Count(tree *proc.Process) (release func()) {
 }
 
 // Acquire waits for its turn and for room. The lease begins busy, and must be
-// released. The error is a [*NeverFitsError], [ErrClosed] or that of ctx.
+// released. The error is a [*NeverFitsError], errClosed or that of ctx.
 func (p *Pool) Acquire(ctx context.Context, r Request) (*Lease, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -140,7 +140,7 @@ func (p *Pool) Acquire(ctx context.Context, r Request) (*Lease, error) {
 		}
 	})
 	if l.claim == nil {
-		return nil, ErrClosed
+		return nil, errClosed
 	}
 	for {
 		select {

@@ -53,24 +53,24 @@ type Request struct {
 	Overgrown func(used, limit int64) `json:"-"`
 }
 
-// ErrClosed is returned by Acquire once its pool or the admitter is closed.
-var ErrClosed = errors.New("no more agents are admitted: the run is stopping")
+// errClosed is returned by Acquire once its pool or the admitter is closed.
+var errClosed = errors.New("no more agents are admitted: the run is stopping")
 
-// Bound is one of the three things that memory can run short against.
-type Bound string
+// A bound is one of the three things that memory can run short against.
+type bound string
 
 // The bounds, as messages name them.
 const (
-	Machine Bound = "the machine"
-	Cgroup  Bound = "the cgroup"
-	Limit   Bound = "memory.limit"
+	byMachine bound = "the machine"
+	byCgroup  bound = "the cgroup"
+	byLimit   bound = "memory.limit"
 )
 
 // NeverFitsError refuses a request that would not fit even if it were alone.
 type NeverFitsError struct {
 	Role       string
 	Need, Have int64
-	Bound      Bound
+	bound      bound
 }
 
 func (e *NeverFitsError) Error() string {
@@ -79,13 +79,13 @@ func (e *NeverFitsError) Error() string {
 
 // Cause has both figures, and lacks a subject.
 func (e *NeverFitsError) Cause() string {
-	return fmt.Sprintf("needs %s of memory, and %s allows only %s", Size(e.Need), e.Bound, Size(e.Have))
+	return fmt.Sprintf("needs %s of memory, and %s allows only %s", Size(e.Need), e.bound, Size(e.Have))
 }
 
 // Hint is the next step.
 func (e *NeverFitsError) Hint() string {
 	step := "raise that limit"
-	if e.Bound == Machine {
+	if e.bound == byMachine {
 		step = "use a larger machine"
 	}
 	return step + ", or lower the role's memory.expect"

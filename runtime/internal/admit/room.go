@@ -82,9 +82,9 @@ func (r room) reason(need int64) string {
 	left, where := r.machine, ""
 	switch {
 	case need > r.limit:
-		left, where = r.limit, " under "+string(Limit)
+		left, where = r.limit, " under "+string(byLimit)
 	case r.cgroup <= r.machine:
-		left, where = r.cgroup, " in "+string(Cgroup)
+		left, where = r.cgroup, " in "+string(byCgroup)
 	}
 	return fmt.Sprintf("needs %s, %s free%s", Size(need), Size(left), where)
 }
@@ -99,7 +99,7 @@ func (q *queue) size() {
 	// The host and other programs would stay even if every lease ended.
 	attainable := max(min(free(q.reading.Machine), free(q.reading.Cgroup))+b.used-q.resident(anyone), leastGuess)
 	for _, c := range line {
-		bound, most := q.ceiling(c.account)
+		tightest, most := q.ceiling(c.account)
 		c.need = c.Expect
 		if c.Guess {
 			q.revise(c)
@@ -107,7 +107,7 @@ func (q *queue) size() {
 		}
 		if c.need > most {
 			q.remove(c)
-			err := &NeverFitsError{Role: c.Role, Need: c.need, Have: most, Bound: bound}
+			err := &NeverFitsError{Role: c.Role, Need: c.need, Have: most, bound: tightest}
 			q.decisions = append(q.decisions, decision{verdict: refused, claim: c, err: err})
 		}
 	}
@@ -132,16 +132,16 @@ func (q *queue) resident(scope func(*claim) bool) (used int64) {
 	return used
 }
 
-func (q *queue) ceiling(a *account) (tightest Bound, most int64) {
+func (q *queue) ceiling(a *account) (tightest bound, most int64) {
 	most = boundless
-	lower := func(b Bound, size int64) {
+	lower := func(b bound, size int64) {
 		if size > 0 && size < most {
 			tightest, most = b, size
 		}
 	}
-	lower(Machine, q.reading.Machine.Total)
-	lower(Cgroup, q.reading.Cgroup.Total)
-	lower(Limit, a.Limit)
+	lower(byMachine, q.reading.Machine.Total)
+	lower(byCgroup, q.reading.Cgroup.Total)
+	lower(byLimit, a.Limit)
 	return tightest, most
 }
 

@@ -13,9 +13,9 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/wasm"
 )
 
-// ModelURL stands for the scripted model's base URL in a profile's Command,
+// modelURL stands for the scripted model's base URL in a profile's Command,
 // Options and Home. A runner that honours base_url does not need it.
-const ModelURL = "{model_url}"
+const modelURL = "{model_url}"
 
 // A Profile is what the suite must know of a runner, beyond its manifest.
 type Profile struct {
@@ -83,8 +83,8 @@ func (p Profile) Suits(r hostabi.Runner) error {
 	if runtime.GOOS == "windows" {
 		return errors.New("its cases need a POSIX shell\n  run them on Linux or macOS, or under WSL")
 	}
-	if !slices.Contains(r.Settings, hostabi.SettingBaseURL) && !strings.Contains(fmt.Sprint(p.Command, string(p.Options), p.Home), ModelURL) {
-		return fmt.Errorf("it has no setting base_url, so it would not call the scripted model\n  give it %s in the command, options or home of a profile", ModelURL)
+	if !slices.Contains(r.Settings, hostabi.SettingBaseURL) && !strings.Contains(fmt.Sprint(p.Command, string(p.Options), p.Home), modelURL) {
+		return fmt.Errorf("it has no setting base_url, so it would not call the scripted model\n  give it %s in the command, options or home of a profile", modelURL)
 	}
 	if r.Kind == hostabi.KindAPI {
 		return nil

@@ -25,7 +25,7 @@ func standIn(name string, main func(a *agent, args []string) int) []string {
 	if err != nil {
 		panic(err)
 	}
-	return []string{self, "stand-in", name, ModelURL}
+	return []string{self, "stand-in", name, modelURL}
 }
 
 // runStandIn does not return in a process that [standIn] started.

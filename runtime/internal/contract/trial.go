@@ -125,7 +125,7 @@ func (t *trial) guards(kind hostabi.OperationKind) bool {
 }
 
 func (t *trial) expand(setting string) string {
-	return strings.ReplaceAll(setting, ModelURL, t.baseURL)
+	return strings.ReplaceAll(setting, modelURL, t.baseURL)
 }
 
 // settings returns the provider's settings, as far as the runner honours them.

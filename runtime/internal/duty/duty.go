@@ -60,8 +60,8 @@ type Record struct {
 	Stopped string `json:"stopped,omitempty"`
 }
 
-// ErrClosed refuses an order to a loop that is shutting down.
-var ErrClosed = errors.New("agentrt serve is shutting down\n  try again once it is back")
+// errClosed refuses an order to a loop that is shutting down.
+var errClosed = errors.New("agentrt serve is shutting down\n  try again once it is back")
 
 // A Loop looks after one org. One goroutine, in [Loop.Run], owns its state.
 type Loop struct {
@@ -172,7 +172,7 @@ func (l *Loop) Do(ctx context.Context, order func() (Run, error)) error {
 	case l.orders <- do:
 		return <-reply
 	case <-l.closed:
-		return ErrClosed
+		return errClosed
 	case <-ctx.Done():
 		return ctx.Err()
 	}

@@ -23,7 +23,7 @@ func TestBodiesShareARationUntilTheyAreReleased(t *testing.T) {
 	}
 	read(maxInFlight/2, nil)
 	second := read(maxInFlight/2, nil)
-	read(1, ErrRation)()
+	read(1, errRation)()
 	second()
 	read(maxInFlight/2, nil)
 }

@@ -52,13 +52,11 @@ const (
 	ExpendableWorker = 900
 )
 
-// Exit is how the child, the first process of a tree, ended.
+// Exit is how the child, the first process of a tree, ended. If the keeper died first, Status
+// says so, and the host has ended every process that it could still prove to be part of the tree.
 type Exit struct {
 	Code   int    // -1 after a signal, or if the keeper was lost
 	Status string // such as "exit status 1" or "signal: killed"
-	// KeeperLost says that the keeper died first. The host has then ended every
-	// process that it could still prove to be part of the tree.
-	KeeperLost bool
 }
 
 // Process is a running tree. Its methods are safe for concurrent use.
@@ -172,7 +170,7 @@ func keeperLost(waitErr, sweepErr error) Exit {
 	if sweepErr != nil {
 		status += fmt.Sprintf(", and processes may be left: %v", sweepErr)
 	}
-	return Exit{Code: -1, Status: status, KeeperLost: true}
+	return Exit{Code: -1, Status: status}
 }
 
 // Pid is the child's process id, for display. It may be reused as soon as the

@@ -129,7 +129,7 @@ func TestStopEndsAChild(t *testing.T) {
 	readLine(t, c.out)
 	c.Stop()
 	c.Stop()
-	if exit := c.Wait(); exit.Code == 0 || exit.KeeperLost {
+	if exit := c.Wait(); exit.Code == 0 || strings.HasPrefix(exit.Status, "its keeper") {
 		t.Errorf("got %+v", exit)
 	}
 }

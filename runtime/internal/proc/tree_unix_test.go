@@ -160,7 +160,7 @@ func TestHostEndsTheTreeOfAKilledKeeper(t *testing.T) {
 	bystander := start(t, play("echo"))
 
 	check(c.keeper.Process.Kill())
-	equal(t, c.Wait(), Exit{Code: -1, Status: "its keeper died (signal: killed)", KeeperLost: true})
+	equal(t, c.Wait(), Exit{Code: -1, Status: "its keeper died (signal: killed)"})
 	assertGone(t, members)
 	check(AwaitGone(t.Context(), spec.Lock))
 

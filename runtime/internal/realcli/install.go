@@ -21,16 +21,16 @@ var systemPath = []string{"/usr/bin", "/bin"}
 // too late: there a test may name only what [Selected] agrees to.
 func Path(t testing.TB, names ...string) string {
 	t.Helper()
-	path, err := Install(t.Context(), names...)
+	path, err := install(t.Context(), names...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return path
 }
 
-// Install is [Path] for a caller without a test. Several processes may call
+// install is [Path] for a caller without a test. Several processes may call
 // it at once.
-func Install(ctx context.Context, names ...string) (path string, err error) {
+func install(ctx context.Context, names ...string) (path string, err error) {
 	cache, err := cacheDir()
 	if err != nil {
 		return "", err

@@ -33,7 +33,7 @@ func TestInstallsOnceAndShowsTheInstallerNoHomeOrKey(t *testing.T) {
 	var callers sync.WaitGroup
 	for range 3 {
 		callers.Go(func() {
-			if path, err := Install(t.Context()); err != nil || path != cache+"/node-24/bin:/usr/bin:/bin" {
+			if path, err := install(t.Context()); err != nil || path != cache+"/node-24/bin:/usr/bin:/bin" {
 				t.Errorf("got %q, %v", path, err)
 			}
 		})
@@ -47,14 +47,14 @@ func TestInstallsOnceAndShowsTheInstallerNoHomeOrKey(t *testing.T) {
 func TestBrokenInstallationIsNeverTakenForWhole(t *testing.T) {
 	withMicromamba(t, `mkdir -p "$prefix/bin"; : >"$prefix/bin/node"; echo the download broke off; exit 1`)
 	for range 2 {
-		if _, err := Install(t.Context()); err == nil || !strings.Contains(err.Error(), "the download broke off") {
+		if _, err := install(t.Context()); err == nil || !strings.Contains(err.Error(), "the download broke off") {
 			t.Errorf("got %v", err)
 		}
 	}
 }
 
 func TestUnknownProgramListsThePinnedOnes(t *testing.T) {
-	if _, err := Install(t.Context(), "clod"); err == nil || !strings.Contains(err.Error(), "claude, codex") {
+	if _, err := install(t.Context(), "clod"); err == nil || !strings.Contains(err.Error(), "claude, codex") {
 		t.Errorf("got %v", err)
 	}
 }

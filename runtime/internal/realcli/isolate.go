@@ -93,8 +93,8 @@ func linkServers(bin string) error {
 // environment fetches all that the tests need from the network, and returns
 // the variables by which they find it.
 func environment(ctx context.Context, bin string) ([]string, error) {
-	selected := slices.DeleteFunc(Names(), func(name string) bool { return !Selected(name) })
-	path, err := Install(ctx, append(selected, asc.name)...)
+	selected := slices.DeleteFunc(pinnedNames(), func(name string) bool { return !Selected(name) })
+	path, err := install(ctx, append(selected, asc.name)...)
 	if err != nil {
 		return nil, err
 	}

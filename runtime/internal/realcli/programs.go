@@ -57,13 +57,13 @@ func find(name string) (program, error) {
 	}
 	i := slices.IndexFunc(clis, func(p program) bool { return p.name == name })
 	if i < 0 {
-		return program{}, fmt.Errorf("no program %q is pinned; there are %s", name, strings.Join(Names(), ", "))
+		return program{}, fmt.Errorf("no program %q is pinned; there are %s", name, strings.Join(pinnedNames(), ", "))
 	}
 	return clis[i], nil
 }
 
-// Names lists the pinned CLIs.
-func Names() []string {
+// pinnedNames lists the pinned CLIs.
+func pinnedNames() []string {
 	var names []string
 	for _, p := range clis {
 		names = append(names, p.name)

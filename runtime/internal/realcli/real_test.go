@@ -31,7 +31,7 @@ func TestRealTestsCanBuild(t *testing.T) {
 }
 
 func TestRealProgramsHaveThePinnedVersions(t *testing.T) {
-	for _, name := range Names() {
+	for _, name := range pinnedNames() {
 		if !Selected(name) {
 			continue
 		}

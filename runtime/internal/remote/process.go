@@ -52,7 +52,7 @@ func (p *process) await() proc.Exit {
 	defer p.settle()
 	exit, err := call(context.Background(), p.tenancy, wait, to[none]{ID: p.id})
 	if err != nil {
-		return proc.Exit{Code: -1, Status: err.Error(), KeeperLost: true}
+		return proc.Exit{Code: -1, Status: err.Error()}
 	}
 	return exit
 }
