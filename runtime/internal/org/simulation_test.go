@@ -67,7 +67,8 @@ type simulation struct {
 	ledger
 }
 
-func simulate(t *testing.T, seed uint64) {
+// simulate returns the journal of its last run.
+func simulate(t *testing.T, seed uint64) [][]byte {
 	s := &simulation{world: newWorld(), Rand: rand.New(rand.NewPCG(seed, 0)), whims: rand.New(rand.NewPCG(seed, 1)), ledger: newLedger()}
 	defer func() {
 		cause := recover()
@@ -92,7 +93,7 @@ func simulate(t *testing.T, seed uint64) {
 		steps = 1500
 	}
 	if s.run(start, steps); s.whims.IntN(8) > 0 {
-		return
+		return s.journal
 	}
 	if s.chance(50) {
 		s.spec = s.randomSpec()
@@ -100,6 +101,7 @@ func simulate(t *testing.T, seed uint64) {
 	start.Run, start.Spec, start.Earlier = "follow-up", s.spec, s.state.AsEarlier(s.spec.Roles[0], start.Workspace)
 	*s = simulation{world: newWorld(), Rand: s.Rand, whims: s.whims, spec: s.spec, teamwork: s.teamwork, habit: s.habit, ledger: newLedger()}
 	s.run(start, 20+s.IntN(100))
+	return s.journal
 }
 
 // run disturbs a run for some steps, and then sees it to its end.
