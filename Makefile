@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := test
-.PHONY: dist test-dist crashtest test test-race vet lint simulate fuzz plugins test-real test-real-contract test-real-rest record test-browser bench soak bench-browser bench-cluster check-web pictures
+.PHONY: dist test-dist crashtest test test-race vet lint simulate fuzz plugins test-real test-real-contract test-real-rest record test-browser promises bench soak bench-browser bench-cluster check-web pictures
 
 # Needs only Go and git. ARGS adds flags, such as -race.
 test:
@@ -40,6 +40,12 @@ fuzz:
 plugins:
 	go run ./plugins/builtin/rebuild
 	go test -count=1 ./cmd/agentrt/internal/scaffold -update
+
+# Writes the fixtures that internal/promise/testdata/NAME lacks. The command's tests come
+# last, because they open a store that the core's have written.
+promises:
+	@[ -d internal/promise/testdata/$(or $(NAME),?) ] || { echo 'NAME must be a folder in internal/promise/testdata' >&2; exit 1; }
+	go test -count=1 -p 1 -run TestPromised ./internal/promise/goapi ./runtime $(addprefix ./runtime/internal/,org server wasm) ./cmd/agentrt -release $(NAME)
 
 # These install the pinned CLIs and test against them. RUNNERS=claude,codex picks
 # runners, CASE=turn one case of the contract suite, and ARGS adds flags.
