@@ -233,3 +233,20 @@ func TestNewerFormatIsRefusedUntouched(t *testing.T) {
 	wantError(t, err, ErrNewer, dir, "upgrade")
 	wantUnchanged(t, dir, before)
 }
+
+func TestALogThatFollowsALostTableIsRefused(t *testing.T) {
+	dir := killedStore(t)
+	const header = 8 // what is left is a sound list of no tables
+	rewrite(t, dataFiles(t, dir, "MANIFEST")[0], func(b []byte) []byte { return b[:header] })
+	before := fingerprint(t, dir)
+	_, err := Open(dir)
+	wantError(t, err, ErrDamaged, "are missing")
+	wantUnchanged(t, dir, before)
+}
+
+// No test can cut the power, and a kill leaves the system to write what was not synced.
+func TestBadgerIsSetToOutlastAPowerCut(t *testing.T) {
+	if o := openStore(t, t.TempDir()).db.Opts(); !o.SyncWrites || o.ValueThreshold <= chunkSize {
+		t.Errorf("it syncs: %t; values from %d bytes go to the value log", o.SyncWrites, o.ValueThreshold)
+	}
+}
