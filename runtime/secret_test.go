@@ -2,6 +2,7 @@ package runtime_test
 
 import (
 	"bytes"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentrt/agentrt/runtime"
 	"github.com/agentrt/agentrt/runtime/api"
 )
 
@@ -100,4 +102,50 @@ matches = "Use this one|touch checked"
 		}
 		return err
 	}))
+}
+
+func TestEveryKindOfKeyThatAnOrgNamesIsCutOutOfItsGoalAndInstructions(t *testing.T) {
+	goal := "Use these:"
+	for _, name := range []string{"OPENAI_API_KEY", "SPARE_KEY", "SPARE_HEADER"} {
+		t.Setenv(name, "XXfirst-"+name)
+		goal += " XXfirst-" + name
+	}
+	goal += strings.Repeat(" XXfirst-SPARE_KEY", 500) // wherever it is clipped
+	r := newRig(t, pair+`roles.dev.instructions = "Sign in with XXfirst-SPARE_KEY."
+providers.spare = { runner = "openai", model = "m", api_key_env = "SPARE_KEY", headers_env = { X-Team = "SPARE_HEADER" } }`,
+		delegates+completes+"[[reply]]\nheard = \"[task t1]\"\n"+taskDone)
+	r.startWith(runtime.RunOptions{Task: goal}).finish(api.Achieved)
+	if journal := r.journal(); holdsKey([]byte(journal)) {
+		t.Errorf("a key is in the journal:\n%s", journal)
+	}
+	for _, call := range r.callsOf("") {
+		if holdsKey(call.Body) {
+			t.Errorf("a key was sent to the model of %s", call.Role)
+		}
+	}
+}
+
+func TestSetupAndPrechecksSeeOnlyTheirOwnKeysAndShowNone(t *testing.T) {
+	const tells = `'echo "has $NPM_TOKEN and ${SPARE_KEY:-no other}"; false'`
+	r := newRig(t, alone+namesKeys+"workspace.setup = "+strings.Replace(tells, "false", "false "+planted["SPARE_KEY"], 1)+"\nschedule = \"every 1s\"\nprechecks = ["+tells+"]\n", achieves)
+	r.plantKeys()
+	_, err := must(r.Load(t.Context(), r.file))(t).Start(t.Context(), runtime.RunOptions{})
+	contains(t, fmt.Sprint(err), "has [redacted] and no other", "false [redacted]")
+	_, notices := r.serve(r.file)
+	contains(t, awaitNotice(t, notices, filepath.Base(r.dir), "skipped").Text, "has [redacted] and no other")
+}
+
+func TestAProgramIsGivenTheGatewayInPlaceOfItsServerAndKey(t *testing.T) {
+	r := newRig(t, `roles.lead.provider = "lead"
+serve lead claude , api_key_env = "SPARE_KEY", command = ["sh", "-c", "env >given; exit 1", "sh"]
+`, achieves)
+	r.plantKeys()
+	r.start().await("agent.failed")
+	given := must(os.ReadFile(filepath.Join(r.dir, "given")))(t)
+	if holdsKey(given) || bytes.Contains(given, []byte(r.model.BaseURL("lead"))) || !bytes.Contains(given, []byte("_BASE_URL=http://127.0.0.1:")) {
+		t.Errorf("its environment is:\n%s", given)
+	}
+	if left := must(os.ReadDir(r.dir))(t); len(left) != len([]string{".env", "given", "org.toml"}) {
+		t.Errorf("the runner has left a file in the workspace: %v", left)
+	}
 }

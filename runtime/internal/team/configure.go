@@ -20,7 +20,8 @@ import (
 func (t *Team) Configure(revision, id string, seat org.Seat, sizes map[string]int64) session.Config {
 	r := t.revision(revision)
 	role, access, limits := r.role(id), r.access[seat.Provider], r.File.Limits
-	place, tree := r.place(id, seat, t.site.Goal), t.tree(revision, role.ID)
+	// The goal is redacted before it is clipped, which could leave half a key.
+	place, tree := r.place(id, seat, t.secrets.String(t.site.Goal)), t.tree(revision, role.ID)
 	place.Unattended, place.Outputs = r.File.Unattended || t.site.Unattended, r.File.Workspace.Outputs
 	place.Sandboxed = role.Sandbox.On() && access.Runner.Kind == hostabi.KindCLI
 	link := r.links[access.Name]
@@ -30,7 +31,7 @@ func (t *Team) Configure(revision, id string, seat org.Seat, sizes map[string]in
 			Runner: access.Runner.Name, Role: id, Model: seat.Model, Effort: seat.Effort, BaseURL: access.Endpoint(),
 			MaxOutput: seat.MaxOutput, ContextWindow: access.ContextWindow, Options: access.Options, Web: len(role.Policy.Web) > 0,
 			Tools: prompt.Tools(place),
-			Body:  append(prompt.Instructions(place), t.recalled.instructions(role, seat, place.Leads())...),
+			Body:  t.secrets.Bytes(append(prompt.Instructions(place), t.recalled.instructions(role, seat, place.Leads())...)),
 		},
 		Key: access.Key, Transport: link, Secrets: &t.secrets, TracePrefix: t.tracePrefix(), Window: seat.Window, Sizing: sizing(access.Provider, seat.Model),
 		Machine: t.machine(revision, id, role, tree), Order: r.order(id, seat, sizes),
