@@ -88,8 +88,12 @@ func TestPruneRemovesFinishedRunsAndSparesTheRest(t *testing.T) {
 	remain(old, recent, unfinished)
 	must(r.console.Prune(t.Context(), runtime.PruneOptions{Keep: 2}))(t)
 	remain(recent, unfinished)
+	// Work is work, also in the folder of a run that was never stored.
+	unstored := must(home.For(r.home, r.file))(t).Run("unstored").Tree("dev")
+	ok(t, os.MkdirAll(unstored, 0o700))
 	must(r.console.Prune(t.Context(), runtime.PruneOptions{}))(t)
 	remain(unfinished)
+	must(os.Stat(unstored))(t)
 	if _, err := os.Stat(old.Workspace); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("a pruned run's workspace is left: %v", err)
 	}
@@ -130,5 +134,25 @@ call = [{ tool = "org_complete", outcome = "achieved", summary = "Done." }]
 		if got := must(r.console.Status(t.Context()))(t); !reflect.DeepEqual(got, want) {
 			t.Errorf("with damage of %s the status is %+v, and was %+v", name, got, want)
 		}
+	}
+}
+
+func TestACallThatAKillLeftOpenIsChargedToTheDayOfTheNextRun(t *testing.T) {
+	r := newRig(t, alone, achieves)
+	killed := r.start().finish(api.Achieved).Run
+
+	// The journal is cut where a kill during the first call would have left it.
+	st := must(store.OpenExisting(must(home.For(r.home, r.file))(t).Store()))(t)
+	cut := store.Batch{Run: killed}
+	for line, err := range st.Events(killed, 0) {
+		ok(t, err)
+		if cut.Events = append(cut.Events, line); strings.Contains(string(line), `"call.granted"`) {
+			break
+		}
+	}
+	ok(t, errors.Join(st.DeleteRuns(killed), st.Commit(cut), st.Close()))
+
+	if s := r.startWith(runtime.RunOptions{Fresh: true}).finish(api.Achieved); s.Today.Tokens <= s.Spend.Tokens {
+		t.Errorf("the day has %d tokens, and this run alone %d", s.Today.Tokens, s.Spend.Tokens)
 	}
 }

@@ -260,9 +260,9 @@ func TestTheKernelKillsAWorkerBeforeTheLeadAndEitherBeforeTheHost(t *testing.T) 
 	}
 }
 
-func TestAWaiterThatTheOperatorWritesToGoesFirst(t *testing.T) {
-	ids, roles := alike(3, `provider = "hog"`)
-	r := newRig(t, roomy+"memory.limit = \"400MiB\"\n"+program("hog", hog(t, mib, "never"))+roles, assigns(ids...)).start()
+func TestAnAgentThatTheOperatorWritesToGoesFirst(t *testing.T) {
+	ids, roles := alike(4, `provider = "hog"`)
+	r := newRig(t, roomy+"memory.limit = \"400MiB\"\n"+program("hog", hog(t, mib, "never"))+roles, assigns(ids[:3]...)).start()
 	last := -1
 	r.poll("two wait", func(s api.Status) bool {
 		last = slices.IndexFunc(s.Roles, func(r api.Role) bool { return r.Place == 2 })
@@ -270,6 +270,10 @@ func TestAWaiterThatTheOperatorWritesToGoesFirst(t *testing.T) {
 	})
 	ok(t, r.console.Send(t.Context(), api.Message{To: strings.ToUpper(ids[last-1]), Text: "Hurry."}))
 	r.poll("it is first", func(s api.Status) bool { return s.Roles[last].Place == 1 })
+	ok(t, r.console.Send(t.Context(), api.Message{To: ids[3], Text: "Wake up."}))
+	if s := r.poll("one that was parked waits", func(s api.Status) bool { return s.Roles[4].Place > 0 }); s.Roles[4].Place != 2 {
+		t.Errorf("it is in place %d", s.Roles[4].Place)
+	}
 }
 
 func TestAnOutsideServerCountsTowardTheLimitAndKeepsNoGuessOut(t *testing.T) {

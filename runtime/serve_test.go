@@ -86,3 +86,22 @@ call = [{ tool = "org_send", to = "desk:lead", message = "Wake up." }, { tool = 
 	awaitNotice(t, notices, "desk", "ended")
 	contains(t, r.callsOf("desk")[0].System, "Be careful.")
 }
+
+func TestAnAcceptedFileThatNowLeadsElsewhereIsNotRun(t *testing.T) {
+	r := newRig(t, "schedule = \"every 1s\"\n"+alone, achieves)
+	elsewhere := filepath.Join(r.dir, "elsewhere.toml")
+	_, notices := r.serve(r.file)
+	ok(t, os.WriteFile(elsewhere, nil, 0o600))
+	if err := os.Symlink(elsewhere, r.file+".new"); err != nil {
+		t.Skip(err)
+	}
+	ok(t, os.Rename(r.file+".new", r.file))
+	for ran := 0; ran < 3; {
+		if n := <-notices; strings.Contains(n.Text, "now leads to another file") {
+			return
+		} else if n.Type == "started" {
+			ran++
+		}
+	}
+	t.Error("it is run with the books of another file")
+}

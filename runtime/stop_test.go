@@ -11,7 +11,7 @@ import (
 )
 
 func TestAStopAndAFailedStartLeaveNothingBehind(t *testing.T) {
-	r := newRig(t, pair, delegates+completes+asks)
+	r := newRig(t, pair+stdioTracker(t)+"tools = [\"mcp:tracker\"]\n", delegates+completes+asks)
 	org := must(r.Load(t.Context(), r.file))(t)
 	before := goleak.IgnoreCurrent()
 	r.start().await("request.opened")

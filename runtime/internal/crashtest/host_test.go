@@ -74,6 +74,26 @@ call = [{ tool = "shell", command = "echo begun >>marks; until [ -e go ]; do sle
 	}
 }
 
+func TestSuspensionDoesNotUseUpACommandsTime(t *testing.T) {
+	t.Parallel()
+	const limit = 4 * time.Second
+	s, calls := newSolo(t, "openai", `
+[[reply]]
+heard = "[agentrt goal]"
+call = [{ tool = "shell", command = "echo begun >>marks; until [ -e go ]; do sleep 0.02; done" }]
+`, fmt.Sprintf("tool_stall = %q", limit))
+	h := s.start("run")
+	h.until("command", func() bool { return s.read("workspace", "marks") != "" })
+	h.suspend(limit, func() {})
+	s.start("status").expect(0) // by its answer the host has met its overdue timers
+	must(t, os.WriteFile(s.in("workspace", "go"), nil, 0o600))
+	h.expect(0)
+	<-calls // with the goal
+	if heard := (<-calls).Heard; heard != "[exit status 0]" {
+		t.Errorf("the command's result is %q", heard)
+	}
+}
+
 // newSolo makes an org of one lead, who follows a script and then ends the run. It
 // takes further lines for [limits], and returns the calls as they begin.
 func newSolo(t *testing.T, runner, replies string, limits ...string) (*site, chan rehearsal.Call) {

@@ -181,6 +181,9 @@ echo staged >part; git add part; echo edited >signed; echo new >untracked`)
 			t.Errorf("no check %s", outcome)
 		}
 	}
+	if !strings.Contains(events, `"paths":["signed"]`) {
+		t.Error("the conflict came without its path")
+	}
 }
 
 func TestThreeRolesEndWithOneGreenBranchAcrossKillsInAMerge(t *testing.T) {

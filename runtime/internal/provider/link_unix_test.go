@@ -120,3 +120,12 @@ func TestAKeyCommandOutlastsTheRequestThatBeganIt(t *testing.T) {
 		t.Errorf("the server got %q", got)
 	}
 }
+
+func TestAKeyCommandSeesNoOtherKeyAndItsFailureShowsNone(t *testing.T) {
+	t.Setenv("STRAY_KEY", "stray")
+	fails := config.Connection{KeyCommand: []string{"sh", "-c", `echo a-long-token-1; echo "${STRAY_KEY:-alone} with a-long-token-1" >&2; exit 1`}}
+	_, server, post := linked(t, fails, func(http.ResponseWriter, *http.Request) {})
+	if got := post(server); !strings.HasSuffix(got, "alone with "+hostabi.Redacted) {
+		t.Errorf("it fails with %q", got)
+	}
+}

@@ -184,6 +184,7 @@ git config commit.gpgsign true
 	p.start("ann", "t1", files{"a": "ann\n\n\n\n2\n"})
 	p.start("bob", "t2", files{"a": "1\n\n\n\nbob\n"})
 	p.sh(p.Place("bob").Dir, plant)
+	p.sh(p.Place("ann").Dir, plant+"cp -R .git .git-shared && mv .git-shared .git/shared && echo shared >.git/commondir")
 	p.done("ann", "t1")
 	p.done("bob", "t2")
 	equal(t, p.sh(p.Place("bob").Dir, "git config commit.gpgsign"), "true")
@@ -244,4 +245,16 @@ echo '* filter=x' >.git/info/attributes && git config filter.x.clean "touch '`+r
 	if _, err := os.Stat(ran); err == nil {
 		t.Error("the submodule's filter was run")
 	}
+}
+
+func TestWorkThatLandedJustBeforeAKillIsNotMergedOverLaterWork(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{"a": "1"}, config.Workspace{}).begin()
+	p.start("ann", "t1", files{"a": "ann"})
+	equal(t, p.killed(before("update-ref"), func() { _ = p.offer("ann", "t1") }), true)
+	p.start("bob", "t2", files{"a": "bob"})
+	_, err := p.Merge(t.Context(), p.terms, Offer{Number: p.offers + 1, Role: "bob", Task: "t2"})
+	must(t, err)
+	must(t, p.repeat("ann", "t1"))
+	p.holds(run, files{"a": "bob"})
 }

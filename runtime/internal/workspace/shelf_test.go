@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -100,4 +101,31 @@ func TestWrapUpKeepsWhatOnlyATreesGitKnowsOf(t *testing.T) {
 		t.Fatalf("%+v are named, and %v remain", sum.Kept, left)
 	}
 	equal(t, p.sh(left[1], "git show stash:a"), "2")
+}
+
+func TestWrapUpKeepsATreeWhoseWorkNoShelfHolds(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{"a": "1"}, config.Workspace{}).begin()
+	p.start("ann", "", files{"sub/b": "nested"})
+	p.sh(p.Place("ann").Dir, "git init -q sub")
+	p.start("bob", "", files{"b": "unshelved"})
+	p.terms.Confine = func(spec *proc.Spec, _ Place) error {
+		if spec.Args[0] == "pack-objects" {
+			return errors.New("no room")
+		}
+		return nil
+	}
+	_, err := p.WrapUp(t.Context(), p.terms)
+	refused(t, err, "the checkout of bob", "no room")
+	equal(t, p.read("ann", "sub/b")+" "+p.read("bob", "b"), "nested unshelved")
+}
+
+func TestAShelfThatItsUserAddedToOutlastsItsTask(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{"a": "1"}, config.Workspace{}).begin()
+	p.start("ann", "t1", files{"b": "ann"})
+	p.start("bob", "t1", nil)
+	p.sh(p.top, "git switch -q "+run+"-t1 && echo -n u >u && git add u && git commit -q -m Mine && git switch -q main")
+	p.done("bob", "t1")
+	p.holds(run+"-t1", files{"a": "1", "b": "ann", "u": "u"})
 }

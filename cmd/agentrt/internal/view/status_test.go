@@ -1,6 +1,7 @@
 package view
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -47,6 +48,16 @@ func TestLaterTasksDoNotCrowdOutOneThatFailed(t *testing.T) {
 	for _, shown := range []string{Status(tty.Style{}, DefaultFile, s, s.Updated), Ending(tty.Style{}, DefaultFile, s)} {
 		if !strings.Contains(shown, "not done   1 failed\n") || !strings.Contains(shown, "The hard part") {
 			t.Errorf("got:\n%s", shown)
+		}
+	}
+}
+
+func TestNoErrorOrTitleActsOnTheTerminal(t *testing.T) {
+	const text = "Look\x1b[2J"
+	s := api.Status{State: api.Running, Tasks: []api.Task{{ID: "t1", State: "running", Title: text}}}
+	for _, shown := range []string{Error(errors.New(text)), Status(tty.Style{}, DefaultFile, s, time.Now())} {
+		if !strings.Contains(shown, `Look\x1b[2J`) {
+			t.Errorf("it is shown as %q", shown)
 		}
 	}
 }
