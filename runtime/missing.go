@@ -14,7 +14,7 @@ import (
 // Warnings are about what is valid but may not do what its author expects.
 func (o *Org) Warnings() []Problem {
 	_, warnings := o.sandboxFlaws()
-	return slices.Concat(publish(o.plan.File.Warnings), warnings, o.survey.warnings)
+	return slices.Concat(publish(o.plan.File.Warnings), abridged(warnings, o.survey.warnings))
 }
 
 // Missing lists the keys, programs, sandbox and repository that the org needs and this
@@ -32,7 +32,7 @@ func (o *Org) Missing() []Problem {
 	for _, server := range o.plan.File.MCPServers {
 		missing = append(missing, publish(toolclient.Missing(server))...)
 	}
-	return slices.Concat(missing, o.proxyProblems(), publish(notify.Missing(o.plan.File.Notify)), publish(o.plan.File.Cluster.Missing()), publish(o.distrusted()))
+	return abridged(missing, o.proxyProblems(), publish(notify.Missing(o.plan.File.Notify)), publish(o.plan.File.Cluster.Missing()), publish(o.distrusted()))
 }
 
 // distrusted reports the runners that would obey settings in the workspace.
@@ -46,7 +46,7 @@ func (o *Org) distrusted() []config.Problem {
 			}
 			problem := config.Problem{Place: seat.Provider.Place}
 			problem.Cause, problem.Hint = provider.Distrust(runner, policy.New(role.Policy, o.plan.File.Workspace.Path))
-			if problem.Cause != "" && !slices.Contains(problems, problem) {
+			if problem.Cause != "" {
 				problems = append(problems, problem)
 			}
 		}

@@ -2,9 +2,11 @@ package runtime
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/agentrt/agentrt/runtime/internal/config"
+	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
 )
 
 // A Problem is a mistake in an org file, or something that it needs and this
@@ -39,6 +41,15 @@ func publish(problems []config.Problem) Problems {
 		out = append(out, Problem{File: p.File, Line: p.Line, Cause: p.Cause, Hint: p.Hint})
 	}
 	return out
+}
+
+// abridged joins lists of problems, without repeats, and counts those that are too many to show.
+func abridged(lists ...[]Problem) []Problem {
+	var tally tomlfile.Tally
+	for _, p := range slices.Concat(lists...) {
+		tally.Add(config.Problem{Place: config.Place{File: p.File, Line: p.Line}, Cause: p.Cause, Hint: p.Hint})
+	}
+	return publish(tally.Problems())
 }
 
 // published turns an internal error that lists problems into [Problems], and leaves any other.

@@ -75,6 +75,7 @@ func examBoxes(file *config.Org, site *sandbox.Site) map[*config.Provider]*sandb
 // stops a run, and what does not.
 func (o *Org) sandboxFlaws() (fatal, warnings []Problem) {
 	file, site, wall := o.plan.File, o.sandboxes(""), proc.SystemWall()
+	seen := map[Problem]bool{}
 	add := func(at config.Place, flaw *sandbox.Flaw) {
 		if flaw == nil {
 			return
@@ -84,8 +85,8 @@ func (o *Org) sandboxFlaws() (fatal, warnings []Problem) {
 			list = &fatal
 		}
 		at.File = cmp.Or(at.File, o.file)
-		if p := publish(config.Problems{{Place: at, Cause: flaw.Cause, Hint: flaw.Hint}})[0]; !slices.Contains(*list, p) {
-			*list = append(*list, p)
+		if p := publish(config.Problems{{Place: at, Cause: flaw.Cause, Hint: flaw.Hint}})[0]; !seen[p] {
+			*list, seen[p] = append(*list, p), true
 		}
 	}
 	var all []config.Sandbox

@@ -19,7 +19,7 @@ func validateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "validate [FILE...]",
 		Short: "Check org files, and show who would run on what, within which budget",
-		Long: "Check org files and their scripts, and report every mistake at once.\n" +
+		Long: "Check org files and their scripts, and report their mistakes at once.\n" +
 			"List each program that the org would run, and where it would send each key.\n" +
 			"A key or program that this machine lacks is only a warning.",
 		ValidArgsFunction: completeFiles,

@@ -84,13 +84,13 @@ func (l *loader) readRoleBudget(t *tomlfile.Value) Budget {
 	return Budget{within("tokens", inTokens, l.org.Budget.Tokens), within("usd", inUSD, l.org.Budget.NanoUSD)}
 }
 
-// readTokenCount returns 0 if v is absent.
-func readTokenCount(v *tomlfile.Value) int {
+// TokenCount reads a number of tokens that is least or more. It returns 0 if v is absent.
+func TokenCount(v *tomlfile.Value, least int) int {
 	if _, isText := v.Any().(string); !isText {
-		return v.Int(0, 1)
+		return v.Int(0, least)
 	}
 	count, ok := inTokens.figureOf(v)
-	if !ok || count < 1 || count > math.MaxInt32 {
+	if !ok || count < float64(least) || count > math.MaxInt32 {
 		v.Fail(v.Name()+" must be "+inTokens.noun, `write it like 8_192 or "128k"`)
 	}
 	if !v.OK() {

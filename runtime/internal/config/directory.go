@@ -60,7 +60,7 @@ func (d *directory[T]) resolve(v *tomlfile.Value, name, ifEmpty string) (item T,
 	}
 	hint := ifEmpty
 	if len(d.names) > 0 {
-		hint = tomlfile.Suggest(name, d.names)
+		hint = v.Suggest(name, d.names)
 	}
 	v.Missing(fmt.Sprintf("unknown %s %q", d.noun, name), hint)
 	return item, false
@@ -68,15 +68,22 @@ func (d *directory[T]) resolve(v *tomlfile.Value, name, ifEmpty string) (item T,
 
 const maxDefined = 100_000
 
+// refuseCrowds counts what a file defines, before any of it is read.
+func refuseCrowds(doc *tomlfile.File) error {
+	for _, kind := range [][2]string{{"roles", "roles"}, {"providers", "providers"}, {"mcp", "MCP servers"}, {"plugins", "plugins"}} {
+		if t := doc.Root().Peek(kind[0]); t.IsTable() && len(t.Entries()) > maxDefined {
+			t.TooLarge(fmt.Sprintf("the file has %d %s, and the limit is %d", len(t.Entries()), kind[1], maxDefined), "make several orgs of it")
+			return doc.Err()
+		}
+	}
+	return nil
+}
+
 // readAll defines each table under t, such as each [providers.NAME]. Where
 // there is none it has read ask an absent one for its keys, so that a stray key
 // can still be told where it belongs.
 func (d *directory[T]) readAll(t *tomlfile.Value, read func(*tomlfile.Value) T) {
 	entries := t.Entries()
-	if len(entries) > maxDefined {
-		t.Fail(fmt.Sprintf("the file has %d %ss, and the limit is %d", len(entries), d.noun, maxDefined), "make several orgs of it")
-		entries = nil
-	}
 	if len(entries) == 0 {
 		read(t.Peek("NAME"))
 	}

@@ -1,10 +1,12 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/agentrt/agentrt/runtime/internal/org/fence"
+	"github.com/agentrt/agentrt/runtime/internal/regex"
 	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
 )
 
@@ -16,14 +18,14 @@ type fenceSettings struct {
 }
 
 // readFence lays a table's keys over inherited ones.
-func readFence(t *tomlfile.Value, s fenceSettings) fenceSettings {
+func (l *loader) readFence(t *tomlfile.Value, s fenceSettings) fenceSettings {
 	if t.IsSet() && s.action == "" {
 		s.action, s.Builtin = "flag", true
 	}
 	s.action = t.Get("action").OneOf(s.action, "flag", "hold", "off")
 	s.Hold, s.Builtin = s.action == "hold", t.Get("builtin").Bool(s.Builtin)
 	if patterns := t.Get("patterns"); patterns.IsSet() {
-		s.Patterns = each(patterns, readFencePattern)
+		s.Patterns = each(patterns, l.readFencePattern)
 	}
 	if t.IsSet() && s.action != "off" && !s.Builtin && len(s.Patterns) == 0 {
 		t.Missing("the fence has nothing to look for", `add patterns = ["…"], or write action = "off"`)
@@ -31,10 +33,12 @@ func readFence(t *tomlfile.Value, s fenceSettings) fenceSettings {
 	return s
 }
 
-func readFencePattern(v *tomlfile.Value) string {
+func (l *loader) readFencePattern(v *tomlfile.Value) string {
 	pattern := v.Exact("")
-	switch re, err := fence.Compile(pattern); {
-	case !v.OK():
+	switch re, err := l.patterns.Compile(fence.Expression(pattern)); {
+	case !v.OK(), errors.Is(err, regex.ErrSpent):
+	case errors.Is(err, regex.ErrTooLarge), errors.Is(err, regex.ErrTooMany):
+		v.Fail(fmt.Sprintf("a pattern in %s %v", v.Name(), err), regex.Hint)
 	case err != nil:
 		v.Fail(fmt.Sprintf("%q is not a regular expression: %s", pattern, strings.NewReplacer("error parsing regexp: ", "", "(?i)", "").Replace(err.Error())),
 			`put \ before punctuation that stands for itself, within 'single quotes'`)

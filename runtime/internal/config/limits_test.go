@@ -41,3 +41,44 @@ func TestAnOrgWithTooManyRolesIsToldOnlyThat(t *testing.T) {
 		t.Errorf("got %.500v", err)
 	}
 }
+
+func numbered(n int, format string) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, format+"\n", i)
+	}
+	return text.String()
+}
+
+func TestMistakesPastAHundredAreCounted(t *testing.T) {
+	for _, format := range []string{"key%d = 1", "roles.r%d.reports_to = 'nobody'", "roles.r%d.title = 1", "roles.r%d.tools = ['bord']"} {
+		_, err := config.Load(write(t, t.TempDir(), "org.toml", "runner = 'careful'\nroles.lead = {}\n"+numbered(1000, format)), runners)
+		problems, _ := errors.AsType[config.Problems](err)
+		if len(problems) != 101 || problems[99].Line != 102 || problems[99].Hint == "" || problems[100].Cause != "and 900 more, not shown" {
+			t.Errorf("%s: got %d problems: %.300v", format, len(problems), err)
+		}
+	}
+}
+
+func TestWarningsPastAHundredAreCounted(t *testing.T) {
+	org, err := config.Load(write(t, t.TempDir(), "org.toml", smallest+numbered(150, "[mcp.s%d]\ncommand = ['server']")), runners)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := org.Warnings; len(got) != 101 || got[100].Cause != "and 50 more, not shown" {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestPatternsThatAreTooLargeAreRefusedOnce(t *testing.T) {
+	for want, text := range map[string]string{
+		"more than 10000 steps":      "[fence]\npatterns = ['(abcdefghijk){1000}']",
+		"past 250000 steps together": numbered(200, "[roles.r%d]\nfence.patterns = ['(a|b){1000}x']"),
+		"is over 4 KiB":              "[policy]\nshell_deny = ['" + strings.Repeat("$(", 3000) + "']",
+	} {
+		_, err := config.Load(write(t, t.TempDir(), "org.toml", smallest+text), runners)
+		if problems, _ := errors.AsType[config.Problems](err); len(problems) != 1 || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %.300v, want %q", err, want)
+		}
+	}
+}

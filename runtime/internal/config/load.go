@@ -2,14 +2,14 @@ package config
 
 import (
 	"path/filepath"
-	"slices"
 
 	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/regex"
 	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
 )
 
 // Load reads an org file and checks it against the runners that exist. Its
-// error is [Problems], with every mistake in the file.
+// error is [Problems], with the mistakes in the file.
 //
 // It checks what holds on any machine that has the file and its folders. Whether
 // keys are set, programs are installed and scripts parse is left to the caller.
@@ -38,7 +38,7 @@ func LoadFrom(source Source, file string, runners []hostabi.Runner) (*Org, error
 	if err := doc.Err(); err != nil {
 		return nil, err
 	}
-	Problems(l.org.Warnings).Sort()
+	l.org.Warnings = l.warnings.Sorted()
 	l.org.Written, l.org.Variables = l.written(doc.Root().Any()), variables(doc.Root().Any())
 	return l.org, nil
 }
@@ -63,6 +63,9 @@ type loader struct {
 	budget, memory *tomlfile.Value
 	// instructed is the bytes of the instruction files that roles have named so far.
 	instructed int64
+	// patterns is spent by those of the fences.
+	patterns regex.Budget
+	warnings tomlfile.Tally
 }
 
 func (l *loader) readOrg(top *tomlfile.Value) {
@@ -101,12 +104,5 @@ func (l *loader) readOrg(top *tomlfile.Value) {
 }
 
 func (l *loader) warn(at Place, cause, hint string) {
-	l.org.Warnings = append(l.org.Warnings, Problem{Place: at, Cause: cause, Hint: hint})
-}
-
-// warnOnce is for a key that many roles may share.
-func (l *loader) warnOnce(at Place, cause, hint string) {
-	if !slices.Contains(l.org.Warnings, Problem{Place: at, Cause: cause, Hint: hint}) {
-		l.warn(at, cause, hint)
-	}
+	l.warnings.Add(Problem{Place: at, Cause: cause, Hint: hint})
 }

@@ -97,9 +97,16 @@ func readHosts(list *tomlfile.Value) []string {
 	})
 }
 
+// maxShellPattern is a limit because the shell parser goes as deep as a pattern nests.
+const maxShellPattern = 4 << 10
+
 func readShellPatterns(list *tomlfile.Value) []string {
 	return each(list, func(v *tomlfile.Value) string {
 		pattern := v.Word("")
+		if len(pattern) > maxShellPattern {
+			v.Fail(fmt.Sprintf("a pattern in %s is over %d KiB", v.Name(), maxShellPattern>>10), "keep its first words, and write * for the rest")
+			return ""
+		}
 		if err := policy.CheckPattern(pattern); err != nil && v.OK() {
 			v.Fail(fmt.Sprintf("the pattern %q in %s could never match", pattern, v.Name()), err.Error())
 		}

@@ -82,7 +82,7 @@ func (l *loader) checkPrices(p *providerEntry, seated []*Role) {
 		}
 	}
 	if p.Price != nil && p.hasRunner() && !p.Metered() {
-		l.warnOnce(p.at.Peek("price").Place(), fmt.Sprintf("the price of provider %s does nothing: runner %s does not report what it spends", p.Name, p.Runner.Name), "remove it")
+		l.warn(p.at.Peek("price").Place(), fmt.Sprintf("the price of provider %s does nothing: runner %s does not report what it spends", p.Name, p.Runner.Name), "remove it")
 	}
 	if len(unmetered) > 0 {
 		l.warn(p.Place, fmt.Sprintf("no budget holds for %s: runner %s does not report what it spends", nameIDs(unmetered), p.Runner.Name),

@@ -7,6 +7,6 @@ type (
 	Place = tomlfile.Place
 	// A Problem is one mistake: where it is, what is wrong, and what to do next.
 	Problem = tomlfile.Problem
-	// Problems is every mistake in a file, in order of line.
+	// Problems is the mistakes in a file.
 	Problems = tomlfile.Problems
 )

@@ -39,7 +39,7 @@ func (l *loader) readRunner(v *tomlfile.Value) (hostabi.Runner, bool) {
 	name := v.Word("")
 	runner, ok := l.runners.get(name)
 	if !ok && v.OK() {
-		v.Fail(fmt.Sprintf("unknown runner %q", name), tomlfile.Suggest(name, l.runners.names))
+		v.Fail(fmt.Sprintf("unknown runner %q", name), v.Suggest(name, l.runners.names))
 	}
 	return runner, ok
 }
@@ -58,8 +58,8 @@ func (l *loader) readProvider(t *tomlfile.Value) *providerEntry {
 	p.APIKeyEnv = readVariableName(keyEnv)
 	p.tuning = readTuning(p.ask(hostabi.SettingModel), p.ask(hostabi.SettingEffort))
 	p.Command = readCommand(p.ask(hostabi.SettingCommand))
-	p.ContextWindow = readTokenCount(p.ask(hostabi.SettingContextWindow))
-	p.MaxOutput = readTokenCount(maxOutput)
+	p.ContextWindow = TokenCount(p.ask(hostabi.SettingContextWindow), 1)
+	p.MaxOutput = TokenCount(maxOutput, 1)
 	p.MaxConcurrent = t.Get("max_concurrent").Int(0, 1)
 	if stall := t.Get("stall"); stall.IsSet() {
 		p.Stall = positiveDuration(stall, time.Minute)

@@ -49,7 +49,7 @@ func (l *loader) checkGitPatterns(role *roleEntry) {
 	for _, pattern := range role.Policy.ShellAllow {
 		if policy.Pushes(pattern) {
 			from := role.policy.shellAllow.from
-			l.warnOnce(from.Place(), fmt.Sprintf("the pattern %q in %s allows nothing while git is %q", pattern, from.Name(), role.Policy.Git),
+			l.warn(from.Place(), fmt.Sprintf("the pattern %q in %s allows nothing while git is %q", pattern, from.Name(), role.Policy.Git),
 				"set "+anyGit+" beside it, or remove it")
 		}
 	}
@@ -66,7 +66,7 @@ func (l *loader) checkInherited(role *roleEntry, providers []*providerEntry) {
 			case p.Provider == role.Provider && p.Runner.Login != nil && !p.NamesKey() && p.BaseURL == "" && p.Script == "":
 				refuseStrayKey(from, name, p)
 			default:
-				l.warnOnce(from.Place(), fmt.Sprintf("%s hands agents %s, with which their commands could call a model outside the budget", from.Name(), name),
+				l.warn(from.Place(), fmt.Sprintf("%s hands agents %s, with which their commands could call a model outside the budget", from.Name(), name),
 					"remove it, unless their work needs that key")
 			}
 		}

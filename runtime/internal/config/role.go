@@ -44,7 +44,7 @@ func (l *loader) readRole(t *tomlfile.Value, defaults settings) *roleEntry {
 // readProse only warns of a lost backslash, since a model may well be sent a tab.
 func (l *loader) readProse(v *tomlfile.Value) string {
 	if p, lost := v.LostBackslash(); lost {
-		l.org.Warnings = append(l.org.Warnings, p)
+		l.warnings.Add(p)
 	}
 	return strings.TrimSpace(v.Text(""))
 }

@@ -66,7 +66,7 @@ func (l *loader) readSettings(keys inheritable, s settings) settings {
 	s.withheld.override(keys.withheld, l.readWithheld)
 	s.policy = readPolicy(keys.policy, s.policy)
 	s.policy.servers = s.tools.value.servers
-	s.fence = readFence(keys.fence, s.fence)
+	s.fence = l.readFence(keys.fence, s.fence)
 	s.acceptFrom.override(keys.acceptFrom, readSenders)
 	s.tuning = readTuning(keys.model, keys.effort)
 	return s

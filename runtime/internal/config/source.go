@@ -40,5 +40,9 @@ func (s Source) parse(file string) (*tomlfile.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tomlfile.Parse(file, text)
+	doc, err := tomlfile.Parse(file, text)
+	if err != nil {
+		return nil, err
+	}
+	return doc, refuseCrowds(doc)
 }

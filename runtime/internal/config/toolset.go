@@ -39,7 +39,7 @@ func (l *loader) readTools(list *tomlfile.Value) (tools toolList) {
 				tools.servers = append(tools.servers, s)
 			}
 		case name != "" || !slices.Contains(toolSets, kind):
-			hint := tomlfile.Suggest(entry, append(slices.Clone(toolSets), "mcp:NAME"))
+			hint := item.Suggest(entry, append(slices.Clone(toolSets), "mcp:NAME"))
 			if l.servers.has(entry) {
 				hint = fmt.Sprintf(`did you mean "mcp:%s"?`, entry)
 			}

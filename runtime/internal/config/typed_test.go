@@ -1,6 +1,7 @@
 package config_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/agentrt/agentrt/runtime/internal/config"
@@ -39,5 +40,35 @@ func TestASizeInAFlagIsReadAsOneInTheFile(t *testing.T) {
 		if size, err := config.ParseSize(text); size != 1<<30 || err != nil {
 			t.Errorf("%q is %d (%v)", text, size, err)
 		}
+	}
+}
+
+func TestAUnitWithoutQuotesIsShownWithThem(t *testing.T) {
+	for key, value := range map[string]string{
+		"budget.usd": "$20", "budget.tokens": "2 million", "memory.limit": "1GB", "memory.reserve": "10%", "limits.stall": "1h30m",
+	} {
+		load := func(value string) error {
+			_, err := config.Load(write(t, t.TempDir(), "org.toml", key+"="+value+"\n"+smallest), runners)
+			return err
+		}
+		quoted := `"` + value + `"`
+		if err := load(value); err == nil || !strings.HasSuffix(err.Error(), "write it as "+quoted) {
+			t.Errorf("%s: got %v", key, err)
+		}
+		if err := load(quoted); err != nil {
+			t.Errorf("with the hint followed: %v", err)
+		}
+		if err := load("1234abcd"); err == nil || strings.Contains(err.Error(), "1234abcd") {
+			t.Errorf("%s, with what may be a secret: got %v", key, err)
+		}
+	}
+}
+
+func TestRichTextIsNotTakenForInstructions(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "lead.md", `{\rtf1\ansi\ansicpg1252 Lead the team.}`)
+	_, err := config.Load(write(t, dir, "org.toml", "runner = 'careful'\nroles.lead.instructions_file = 'lead.md'"), runners)
+	if err == nil || !strings.Contains(err.Error(), "lead.md: the file is rich text (RTF)") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -32,7 +32,7 @@ func (l *loader) readWithheld(list *tomlfile.Value) (names []string) {
 		switch {
 		case !item.OK(), slices.Contains(names, name):
 		case !outside && !slices.Contains(ownTools, name):
-			item.Fail(fmt.Sprintf("unknown tool %q in %s", name, list.Name()), tomlfile.Suggest(name, slices.Concat([]string{"SERVER_TOOL"}, ownTools)))
+			item.Fail(fmt.Sprintf("unknown tool %q in %s", name, list.Name()), item.Suggest(name, slices.Concat([]string{"SERVER_TOOL"}, ownTools)))
 		default:
 			names = append(names, name)
 		}

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/agentrt/agentrt/hostabi"
 	"github.com/agentrt/agentrt/runtime/internal/recording"
+	"github.com/agentrt/agentrt/runtime/internal/regex"
 	"github.com/agentrt/agentrt/runtime/internal/rehearsal"
 )
 
@@ -58,7 +58,7 @@ func passesEffort(t *trial) {
 	t.script(first)
 	t.effort = "low"
 	t.ask(firstPrompt, firstAnswer)
-	low, err := regexp.Compile(cmp.Or(t.LowEffort, `(?i)(effort|level)":\s*"low"`))
+	low, err := new(regex.Budget).Compile(cmp.Or(t.LowEffort, `(?i)(effort|level)":\s*"low"`))
 	check(err)
 	require(low.Match(t.lastCall().Body), "the request does not match %s", low)
 }

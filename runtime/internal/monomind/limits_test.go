@@ -1,6 +1,8 @@
 package monomind_test
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -21,6 +23,22 @@ func TestAnImportThatWouldBeTooLargeIsRefused(t *testing.T) {
 		ok(t, os.WriteFile("org.json", []byte(`{"roles":[`+roles+`{}]}`), 0o600))
 		if _, _, err := monomind.Import("org.json", preset.Monomind(), runners); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestAnImportTellsAHundredFaultsOrNotesAndCountsTheRest(t *testing.T) {
+	runners := builtinRunners(t)
+	t.Chdir(t.TempDir())
+	for _, format := range []string{`{"id":%d}`, `{"id":"r%[1]d","odd%[1]d":1}`} {
+		var roles []string
+		for i := range 150 {
+			roles = append(roles, fmt.Sprintf(format, i))
+		}
+		ok(t, os.WriteFile("org.json", []byte(`{"roles":[`+strings.Join(roles, ",")+`]}`), 0o600))
+		_, told, err := monomind.Import("org.json", preset.Monomind(), runners)
+		if errors.As(err, &told); len(told) != 101 || !strings.HasSuffix(told[100].Cause, " more, not shown") {
+			t.Errorf("%s: got %d: %.300v", format, len(told), told)
 		}
 	}
 }

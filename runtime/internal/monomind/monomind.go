@@ -24,6 +24,7 @@ type importer struct {
 	names   names
 	runners []hostabi.Runner
 	notes   []*note
+	noted   map[topic]*note
 	// inlined counts the bytes that have been taken from instruction files.
 	inlined int
 }
@@ -34,11 +35,17 @@ type note struct {
 	roles       []string
 }
 
+// A topic is what the roles that share a note have in common.
+type topic struct {
+	cause string
+	ofOrg bool
+}
+
 // Import returns an org file that is valid in the current folder, and what it does not
 // carry over. table has the names of runners, as TOML. A file that is not a monomind
 // org is refused with [config.Problems].
 func Import(file, table string, runners []hostabi.Runner) (text string, notes config.Problems, err error) {
-	im := &importer{file: file, runners: runners}
+	im := &importer{file: file, runners: runners, noted: map[topic]*note{}}
 	if _, err := toml.Decode(table, &im.names); err != nil {
 		return "", nil, err
 	}
@@ -47,8 +54,8 @@ func Import(file, table string, runners []hostabi.Runner) (text string, notes co
 		return "", nil, err
 	}
 	o := im.readOrg(top)
-	if len(*top.faults) > 0 {
-		return "", nil, *top.faults
+	if faults := top.faults.Problems(); len(faults) > 0 {
+		return "", nil, faults
 	}
 	if im.inlined > tomlfile.MaxFileSize {
 		return "", nil, config.Problems{{
@@ -65,10 +72,11 @@ func Import(file, table string, runners []hostabi.Runner) (text string, notes co
 			Place: config.Place{File: file}, Cause: "it makes no valid org: " + problems[0].Cause, Hint: "change or remove that in the monomind file",
 		}}
 	}
+	var told tomlfile.Tally
 	for _, n := range im.notes {
-		notes = append(notes, config.Problem{Place: config.Place{File: file}, Cause: n.subject() + n.cause, Hint: n.hint})
+		told.Add(config.Problem{Place: config.Place{File: file}, Cause: n.subject() + n.cause, Hint: n.hint})
 	}
-	return text, notes, nil
+	return text, told.Problems(), nil
 }
 
 // check returns the mistakes in an org file, were it in the current folder.
@@ -94,12 +102,13 @@ func (im *importer) accepts(key string, value any) bool {
 
 // note takes "" as the role for the org as a whole. Roles with the same note share it.
 func (im *importer) note(role, hint, format string, args ...any) {
-	cause := fmt.Sprintf(format, args...)
-	i := slices.IndexFunc(im.notes, func(n *note) bool { return n.cause == cause && (role == "") == (n.roles == nil) })
-	if i < 0 {
-		i, im.notes = len(im.notes), append(im.notes, &note{cause: cause, hint: hint})
+	about := topic{fmt.Sprintf(format, args...), role == ""}
+	n := im.noted[about]
+	if n == nil {
+		n = &note{cause: about.cause, hint: hint}
+		im.noted[about], im.notes = n, append(im.notes, n)
 	}
-	if n := im.notes[i]; role != "" && !slices.Contains(n.roles, role) {
+	if role != "" && !slices.Contains(n.roles, role) {
 		n.roles = append(n.roles, role)
 	}
 }
@@ -115,7 +124,11 @@ func (n *note) subject() string {
 }
 
 func (im *importer) noteUnread(role string, o *object) {
-	if keys := o.unread(); len(keys) > 0 {
+	keys := o.unread()
+	if more := len(keys) - tomlfile.MaxProblems; more > 0 {
+		keys = append(keys[:tomlfile.MaxProblems], fmt.Sprintf("and %d more", more))
+	}
+	if len(keys) > 0 {
 		im.note(role, "if agents should know any of it, add it to their instructions", "left out, for lack of an equivalent: %s", strings.Join(keys, ", "))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentrt/agentrt/runtime/internal/config"
+	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
 )
 
 // An object is a JSON object that knows which of its keys were asked for. One that is
@@ -18,7 +19,7 @@ type object struct {
 	values     map[string]any
 	// asked has each key that was, with its object if it was read as one.
 	asked  map[string]*object
-	faults *config.Problems
+	faults *tomlfile.Tally
 }
 
 func (o *object) has(key string) bool { return o.values[key] != nil }
@@ -31,7 +32,7 @@ func (o *object) any(key string) any {
 }
 
 func (o *object) fail(key, want string) {
-	*o.faults = append(*o.faults, config.Problem{
+	o.faults.Add(config.Problem{
 		Place: config.Place{File: o.file}, Cause: o.path + key + " must be " + want, Hint: "mend it, and import the file again",
 	})
 }

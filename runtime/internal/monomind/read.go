@@ -26,7 +26,7 @@ func read(file string) (*object, error) {
 			Place: config.Place{File: file}, Cause: fmt.Sprintf("it has more than %d keys, values and brackets", maxTokens), Hint: "check that it is the file you meant",
 		}}
 	}
-	top := &object{file: file, asked: map[string]*object{}, faults: &config.Problems{}}
+	top := &object{file: file, asked: map[string]*object{}, faults: &tomlfile.Tally{}}
 	err = json.Unmarshal([]byte(text), &top.values)
 	problem := config.Problem{Place: config.Place{File: file}, Hint: "name a monomind org file, such as .monomind/orgs/NAME.json"}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {

@@ -31,7 +31,9 @@ func deskPath(given string) (string, error) {
 	switch {
 	case clean == ".":
 		return "", errors.New("path is missing; name one file")
-	case len(clean) > maxPath, path.IsAbs(clean), clean == "..", strings.HasPrefix(clean, "../"):
+	case len(clean) > maxPath:
+		return "", fmt.Errorf("path has %d bytes, and the limit is %d; name one file, from the workspace's folder", len(clean), maxPath)
+	case path.IsAbs(clean), clean == "..", strings.HasPrefix(clean, "../"):
 		return "", fmt.Errorf("%s is not a file in the workspace", prompt.Line(given))
 	case strings.HasSuffix(given, "/"), strings.Contains(given, "*"):
 		return "", fmt.Errorf("%s is not one file, and claims are by the file; name each in a call of its own", prompt.Line(given))

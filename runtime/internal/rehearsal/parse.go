@@ -2,15 +2,18 @@ package rehearsal
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
 	"strconv"
 
+	"github.com/agentrt/agentrt/runtime/internal/config"
+	"github.com/agentrt/agentrt/runtime/internal/regex"
 	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
 )
 
-// Load reads a script. Its error is [tomlfile.Problems], with every mistake.
+// Load reads a script. Its error is [tomlfile.Problems], with its mistakes.
 func Load(file string) (*Script, error) {
 	text, err := tomlfile.ReadText(file)
 	if err != nil {
@@ -33,9 +36,9 @@ func parse(name, text string) (*Script, error) {
 	if err != nil {
 		return nil, err
 	}
-	script := &Script{}
+	script, patterns := &Script{}, &regex.Budget{}
 	for i, v := range f.Get("reply").Tables() {
-		script.rules = append(script.rules, parseRule(v, i+1))
+		script.rules = append(script.rules, parseRule(v, i+1, patterns))
 	}
 	if err := f.Err(); err != nil {
 		return nil, err
@@ -43,7 +46,7 @@ func parse(name, text string) (*Script, error) {
 	return script, nil
 }
 
-func parseRule(v *tomlfile.Value, number int) rule {
+func parseRule(v *tomlfile.Value, number int, patterns *regex.Budget) rule {
 	r := rule{
 		number:  number,
 		role:    v.Get("role").Word(""),
@@ -51,7 +54,7 @@ func parseRule(v *tomlfile.Value, number int) rule {
 		model:   v.Get("model").Word(""),
 		heard:   parseHeard(v.Get("heard")),
 		after:   v.Get("after").Word(""),
-		matches: parsePattern(v.Get("matches")),
+		matches: parsePattern(v.Get("matches"), patterns),
 		times:   v.Get("times").Int(0, 1),
 		think:   v.Get("think").Text(""),
 		say:     v.Get("say").Text(""),
@@ -90,13 +93,17 @@ func parseHeard(v *tomlfile.Value) []string {
 	return texts
 }
 
-func parsePattern(v *tomlfile.Value) *regexp.Regexp {
+func parsePattern(v *tomlfile.Value, patterns *regex.Budget) *regexp.Regexp {
 	text := v.Exact("")
 	if !v.OK() {
 		return nil
 	}
-	pattern, err := regexp.Compile(text)
-	if err != nil {
+	pattern, err := patterns.Compile(text)
+	switch {
+	case errors.Is(err, regex.ErrSpent):
+	case errors.Is(err, regex.ErrTooLarge), errors.Is(err, regex.ErrTooMany):
+		v.Fail(fmt.Sprintf("%s %v", v.Name(), err), regex.Hint)
+	case err != nil:
 		v.Fail(fmt.Sprintf("%s is not a regular expression: %v", v.Name(), err),
 			`use RE2 syntax in single quotes, as in '\[task (t\d+)\]'; for plain text, use heard`)
 	}
@@ -191,6 +198,6 @@ func parseUsage(v *tomlfile.Value) *Usage {
 	if !v.IsSet() {
 		return nil
 	}
-	count := func(key string) int64 { return int64(v.Get(key).Int(0, 0)) }
+	count := func(key string) int64 { return int64(config.TokenCount(v.Get(key), 0)) }
 	return &Usage{Input: count("input"), CacheRead: count("cache_read"), CacheWrite: count("cache_write"), Output: count("output")}
 }

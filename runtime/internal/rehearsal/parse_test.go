@@ -93,3 +93,21 @@ func TestTheManualsScriptsAreValid(t *testing.T) {
 		must(t, err)
 	}
 }
+
+func TestAScriptsPatternsHaveALimitTogether(t *testing.T) {
+	_, err := rehearsal.Parse("script.toml", []byte(strings.Repeat("[[reply]]\nmatches = '(a|b){1000}x'\n", 2000)))
+	contains(t, fmt.Sprint(err), "reply.matches takes the file's regular expressions past 250000 steps")
+	equal(t, "problems", strings.Count(fmt.Sprint(err), "script.toml:"), 1)
+}
+
+func TestAScriptsWarningsPastAHundredAreCounted(t *testing.T) {
+	var text []byte
+	for i := range 150 {
+		text = fmt.Appendf(text, "[[reply]]\nrole = 'r%d'\n", i)
+	}
+	script, err := rehearsal.Parse("script.toml", text)
+	must(t, err)
+	warnings := script.Unmatched([]string{"lead"})
+	equal(t, "warnings", len(warnings), 101)
+	equal(t, "the last", warnings[100].Cause, "and 50 more, not shown")
+}

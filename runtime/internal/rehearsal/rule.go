@@ -17,7 +17,8 @@ type Script struct {
 
 // Unmatched warns of the replies that are for none of these roles. That is no mistake,
 // since one script may serve several orgs.
-func (s *Script) Unmatched(roles []string) (warnings tomlfile.Problems) {
+func (s *Script) Unmatched(roles []string) tomlfile.Problems {
+	var warnings tomlfile.Tally
 	known := map[string]bool{"": true}
 	for _, role := range roles {
 		known[strings.ToLower(role)] = true
@@ -25,12 +26,12 @@ func (s *Script) Unmatched(roles []string) (warnings tomlfile.Problems) {
 	for _, r := range s.rules {
 		if name := strings.ToLower(r.role); !known[name] {
 			known[name] = true // once is enough
-			warnings = append(warnings, tomlfile.Problem{
-				Place: r.roleAt, Cause: fmt.Sprintf("the org has no role %q, so no reply for it is used", r.role), Hint: tomlfile.Suggest(r.role, roles),
+			warnings.Add(tomlfile.Problem{
+				Place: r.roleAt, Cause: fmt.Sprintf("the org has no role %q, so no reply for it is used", r.role), Hint: warnings.Suggest(r.role, roles),
 			})
 		}
 	}
-	return warnings
+	return warnings.Problems()
 }
 
 // A rule is one [[reply]]. Conditions that are zero hold for every call.

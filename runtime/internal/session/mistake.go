@@ -4,12 +4,15 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/agentrt/agentrt/runtime/internal/org"
 	"github.com/agentrt/agentrt/runtime/internal/prompt"
+	"github.com/agentrt/agentrt/runtime/internal/regex"
 	"github.com/agentrt/agentrt/runtime/internal/tools"
 )
 
@@ -58,10 +61,38 @@ func (s *Session) review(c *toolCall, result tools.Result) tools.Result {
 // breaks is false for a schema that cannot be read, which an outside server may have.
 func breaks(args any, schema []byte) bool {
 	var parsed jsonschema.Schema
-	if json.Unmarshal(schema, &parsed) != nil {
+	var tree any
+	if json.Unmarshal(schema, &parsed) != nil || json.Unmarshal(schema, &tree) != nil || !affordable(tree, &regex.Budget{}) {
 		return false
 	}
 	parsed.Schema = "" // the drafts agree on all that tools use
 	resolved, err := parsed.Resolve(nil)
 	return err == nil && resolved.Validate(args) != nil
+}
+
+// affordable reports whether a schema's regular expressions, which resolving it compiles,
+// are within a budget.
+func affordable(schema any, budget *regex.Budget) bool {
+	var patterns []string
+	var parts []any
+	switch schema := schema.(type) {
+	case []any:
+		parts = schema
+	case map[string]any:
+		for key, part := range schema {
+			parts = append(parts, part)
+			if text, ok := part.(string); ok && strings.EqualFold(key, "pattern") {
+				patterns = append(patterns, text)
+			}
+			if table, ok := part.(map[string]any); ok && strings.EqualFold(key, "patternProperties") {
+				patterns = slices.AppendSeq(patterns, maps.Keys(table))
+			}
+		}
+	}
+	for _, pattern := range patterns {
+		if _, err := budget.Compile(pattern); err != nil {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(parts, func(part any) bool { return !affordable(part, budget) })
 }

@@ -1,4 +1,4 @@
-// Package tomlfile reads a TOML file that a person wrote, and collects all of
+// Package tomlfile reads a TOML file that a person wrote, and collects
 // its mistakes, each with its line and a suggestion.
 //
 // The caller asks for every key that it knows. A value that is absent or wrong
@@ -21,7 +21,6 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
-	"slices"
 
 	"github.com/BurntSushi/toml"
 )
@@ -32,7 +31,11 @@ type File struct {
 	path     string
 	root     *Value
 	values   int
-	problems Problems
+	problems Tally
+	// reports counts repeated problems too.
+	reports int
+	// unchecked is the text, until the TOML library has seen it or there is no need.
+	unchecked string
 	// partial is set when a syntax error hid some keys. The absence of a key then
 	// proves nothing.
 	partial bool
@@ -63,19 +66,23 @@ func Parse(name, text string) (*File, error) {
 	return f, nil
 }
 
-// parse outlines the text, then gives the TOML library the last word on it. The
-// library alone would not do: it stops at the first error and keeps the lines of
-// keys to itself.
 func (f *File) parse(text string) {
 	f.root = &Value{file: f, data: &table{}}
 	(&outliner{cursor: cursor{text, 1}, file: f, section: f.root}).statements()
-	if len(f.problems) > 0 {
-		return
+	if f.reports == 0 {
+		f.unchecked = text
 	}
-	if _, err := toml.Decode(text, new(any)); err != nil {
+}
+
+// confirm gives the TOML library the last word on a text that could be outlined. The
+// library alone would not do: it stops at the first error and keeps the lines of
+// keys to itself.
+func (f *File) confirm() {
+	if _, err := toml.Decode(f.unchecked, new(any)); err != nil {
 		syntax, _ := errors.AsType[toml.ParseError](err)
 		f.report(syntax.Position.Line, cmp.Or(syntax.Message, err.Error()), "correct this line: the file must be valid TOML")
 	}
+	f.unchecked = ""
 }
 
 // Path is the file's absolute path.
@@ -87,17 +94,19 @@ func (f *File) Root() *Value { return f.root }
 // Get asks for a top-level key.
 func (f *File) Get(key string) *Value { return f.root.Get(key) }
 
-// Err returns every mistake as [Problems], or nil. Call it after asking for all
-// known keys.
+// Err returns the mistakes as [Problems], in order of line, or nil. Call it after asking
+// for all known keys.
 func (f *File) Err() error {
-	problems := slices.Concat(f.problems, f.root.unknownKeys())
-	if len(problems) == 0 {
-		return nil
+	if f.root.reportUnknownKeys(); !f.problems.Full() {
+		f.confirm()
 	}
-	problems.Sort()
-	return slices.Compact(problems)
+	if problems := f.problems.Sorted(); len(problems) > 0 {
+		return problems
+	}
+	return nil
 }
 
 func (f *File) report(line int, cause, hint string) {
-	f.problems = append(f.problems, Problem{Place{f.name, line}, cause, hint})
+	f.reports++
+	f.problems.Add(Problem{Place{f.name, line}, cause, hint})
 }

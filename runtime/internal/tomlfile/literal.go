@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/BurntSushi/toml"
+
+	"github.com/agentrt/agentrt/internal/typed"
 )
 
 const (
@@ -22,8 +24,8 @@ func decodeLiteral(literal string) (any, bool) {
 	return m["v"], err == nil
 }
 
-// literal reads a value that is no list or table. Its messages never quote the
-// value, which could be a secret.
+// literal reads a value that is no list or table. Its messages quote no value
+// that could be a secret.
 func (o *outliner) literal(v *Value, nested bool) bool {
 	if o.rest != "" && (o.rest[0] == '"' || o.rest[0] == '\'') {
 		return o.quoted(v, nested)
@@ -52,7 +54,18 @@ var (
 	numeric = regexp.MustCompile(`^[-+$.]?[0-9]`)
 	// commaNumber is one that would otherwise end, within braces, at its first comma.
 	commaNumber = regexp.MustCompile(`^(\d+(?:,\d+)+(?:\.\d+)?)[ \t]*[,}]`)
+	amount      = regexp.MustCompile(`(?i)^(?:\$ ?[\d.,_]+|[\d.,_]+ ?(?:[kmgt]i?b?|b|million|[%$]|usd|dollars|tokens)(?: tokens)?)$`)
 )
+
+// hasUnit knows the units by name, so that a key that starts with a digit is not taken for one.
+func hasUnit(literal string) bool {
+	const longest = 20
+	if len(literal) > longest || !numeric.MatchString(literal) {
+		return false
+	}
+	_, isTime := typed.Duration(literal)
+	return isTime || amount.MatchString(literal)
+}
 
 func diagnoseBare(literal string) (cause, hint string) {
 	first, _ := utf8.DecodeRuneInString(literal)
@@ -65,8 +78,10 @@ func diagnoseBare(literal string) (cause, hint string) {
 		return fmt.Sprintf("has the invisible character %U", []rune(literal[invisible:])[0]), invisibleHint
 	case strings.EqualFold(literal, "true"), strings.EqualFold(literal, "false"):
 		return "has capital letters in true or false", "write " + strings.ToLower(literal)
+	case hasUnit(literal):
+		return "has a unit, and no quotes", fmt.Sprintf("write it as %q", literal)
 	case numeric.MatchString(literal):
-		return "is not a valid number", `write a number as 8192, 8_192 or 0.5, and put anything with a unit in quotes, as in "5m"`
+		return "is not a valid number", `write a number as 8192, 8_192 or 0.5, and put anything else in double quotes: "…"`
 	}
 	return "has text without quotes", `put the text in double quotes: "…"`
 }

@@ -12,8 +12,6 @@ const (
 	// maxDepth bounds the parts of a key, and how deep lists and tables nest.
 	maxDepth  = 32
 	maxValues = 500_000
-	// A file with more syntax errors than this is hardly meant to be TOML.
-	maxSyntaxErrors = 100
 )
 
 // An outliner finds the headers, keys and brackets of a file and builds its
@@ -116,8 +114,8 @@ func (o *outliner) pastLimit() bool {
 	switch {
 	case o.file.values > maxValues:
 		o.syntax(fmt.Sprintf("the file has more than %d values", maxValues), "check that it is the file you meant")
-	case len(o.file.problems) >= maxSyntaxErrors:
-		o.syntax("too many syntax errors to read further", "check that the file is TOML")
+	case o.file.reports >= MaxProblems:
+		o.file.problems.stop = &Problem{Place{o.file.name, o.line}, "too many syntax errors to read further", "check that the file is TOML"}
 	default:
 		return false
 	}

@@ -70,9 +70,9 @@ func TestLimitsEndInOneClearMessage(t *testing.T) {
 		"too many syntax errors":      strings.Repeat("a = b\n", 100_000),
 		"has more than 500000 values": "a = [" + strings.Repeat("[],", maxValues+2) + "]",
 	} {
-		file := parsed(text)
-		if n := len(file.problems); n == 0 || n > maxSyntaxErrors+2 || !strings.Contains(file.problems[n-1].Cause, want) {
-			t.Errorf("want %q last, got %v", want, file.Err())
+		problems := parsed(text).problems.Problems()
+		if n := len(problems); n == 0 || n > MaxProblems+2 || !strings.Contains(problems[n-1].Cause, want) {
+			t.Errorf("want %q last, got %v", want, problems)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package tomlfile
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -31,7 +30,7 @@ func (p Problem) String() string {
 	return fmt.Sprintf("%s: %s\n  %s", p.Place, p.Cause, p.Hint)
 }
 
-// Problems is every mistake in a file, in order of line.
+// Problems is the mistakes in a file, as a [Tally] tells them.
 type Problems []Problem
 
 func (ps Problems) Error() string {
@@ -40,9 +39,4 @@ func (ps Problems) Error() string {
 		lines[i] = p.String()
 	}
 	return strings.Join(lines, "\n")
-}
-
-// Sort orders the problems by line, and keeps the order within one.
-func (ps Problems) Sort() {
-	slices.SortStableFunc(ps, func(a, b Problem) int { return a.Line - b.Line })
 }

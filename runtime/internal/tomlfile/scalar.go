@@ -49,7 +49,7 @@ func (v *Value) OneOf(def string, choices ...string) string {
 			return choice
 		}
 	}
-	v.Fail(fmt.Sprintf("%s cannot be %q", v.Name(), s), Suggest(s, choices))
+	v.Fail(fmt.Sprintf("%s cannot be %q", v.Name(), s), v.Suggest(s, choices))
 	return def
 }
 

@@ -16,8 +16,13 @@ const (
 )
 
 // Suggest is the hint for a word that is none of the choices: the one that it
-// resembles, or else the list. There must be at least one choice.
-func Suggest(word string, choices []string) string {
+// resembles, or else the list. There must be at least one choice. It is empty once
+// the file has more problems than are shown.
+func (v *Value) Suggest(word string, choices []string) string {
+	return v.file.problems.Suggest(word, choices)
+}
+
+func suggest(word string, choices []string) string {
 	if near := nearest(word, choices[:min(len(choices), maxCompared)]); near != "" {
 		return fmt.Sprintf("did you mean %q?", near)
 	}

@@ -99,29 +99,26 @@ func (v *Value) in() string {
 	return " in " + v.header()
 }
 
-// unknownKeys finds the keys that were not asked for, in the tables that were.
-func (v *Value) unknownKeys() Problems {
-	var problems Problems
+// reportUnknownKeys finds the keys that were not asked for, in the tables that were.
+func (v *Value) reportUnknownKeys() {
 	switch data := v.data.(type) {
 	case *list:
 		for _, item := range data.items {
-			problems = append(problems, item.unknownKeys()...)
+			item.reportUnknownKeys()
 		}
 	case *table:
 		if !data.open && len(data.asked) == 0 {
-			return nil
+			return
 		}
 		for _, entry := range data.entries {
 			switch {
 			case data.open || slices.Contains(data.asked, entry.key):
-				problems = append(problems, entry.unknownKeys()...)
+				entry.reportUnknownKeys()
 			case !entry.refused:
-				cause := fmt.Sprintf("unknown key %q%s", entry.key, v.in())
-				problems = append(problems, Problem{entry.Place(), cause, entry.placementHint(data.asked)})
+				v.file.report(entry.line, fmt.Sprintf("unknown key %q%s", entry.key, v.in()), entry.placementHint(data.asked))
 			}
 		}
 	}
-	return problems
 }
 
 // placementHint says where an unknown key belongs, or else what it may stand for.
@@ -129,7 +126,7 @@ func (v *Value) placementHint(known []string) string {
 	home := v.file.homes[v.key]
 	switch {
 	case home == nil:
-		return Suggest(v.key, known)
+		return v.Suggest(v.key, known)
 	case home.parent != nil:
 		return "it belongs under " + home.header()
 	case v.IsTable():

@@ -45,6 +45,9 @@ func DecodeText(name string, data []byte) (_ string, err error) {
 		return fail(0, "the file is not UTF-8 or UTF-16 text", "save it as plain text in UTF-8")
 	}
 	text := lineEnds.Replace(strings.TrimLeft(string(data), "\uFEFF"))
+	if strings.HasPrefix(text, `{\rtf`) {
+		return fail(0, "the file is rich text (RTF), not plain text", "save it as plain text; in TextEdit, choose Format > Make Plain Text")
+	}
 	number := 0
 	for line := range strings.Lines(text) {
 		number++

@@ -58,6 +58,13 @@ func (v *Value) Fail(cause, hint string) {
 	}
 }
 
+// TooLarge is Fail for a value that has too much in it to be read. The file's syntax is
+// then checked no further.
+func (v *Value) TooLarge(cause, hint string) {
+	v.Fail(cause, hint)
+	v.file.unchecked = ""
+}
+
 // Refuse reports a key that is there and must not be, whatever it holds, in
 // place of calling it unknown.
 func (v *Value) Refuse(cause, hint string) {

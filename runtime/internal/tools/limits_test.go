@@ -10,6 +10,7 @@ func TestASearchHasLimitsOnItsPatternAndGlob(t *testing.T) {
 	r.gets("search", args{"pattern": "hit|" + strings.Repeat("a", maxPattern-4)}, hits("a"))
 	for want, given := range map[string]string{
 		"over 8 KiB":          `{"pattern":"` + strings.Repeat("a", maxPattern+1) + `"}`,
+		"10000 steps":         `{"pattern":"(abcdefghijk){1000}"}`,
 		"more than 1000 ways": `{"pattern":"hit","glob":"` + strings.Repeat("{,}", 40) + `b"}`,
 	} {
 		if _, err := r.tool("search").Prepare([]byte(given)); err == nil || !strings.Contains(err.Error(), want) {

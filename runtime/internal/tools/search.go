@@ -16,6 +16,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/agentrt/agentrt/runtime/internal/policy"
+	"github.com/agentrt/agentrt/runtime/internal/regex"
 	"github.com/agentrt/agentrt/runtime/internal/secret"
 )
 
@@ -67,7 +68,10 @@ func (o Options) prepareSearch(args searchArgs) (Call, error) {
 	if err := policy.CheckGlobSize(args.Glob); err != nil {
 		return Call{}, fmt.Errorf(`"glob" %w; give a simpler one`, err)
 	}
-	pattern, err := regexp.Compile(args.Pattern)
+	pattern, err := new(regex.Budget).Compile(args.Pattern)
+	if errors.Is(err, regex.ErrTooLarge) {
+		return Call{}, fmt.Errorf(`"pattern" %w; write + or * in place of a count such as {1000}`, err)
+	}
 	if err != nil {
 		return Call{}, fmt.Errorf(`%w; put a backslash before ( [ { + * ? to find them as they are`, err)
 	}

@@ -13,7 +13,7 @@ type Fence struct {
 	// Hold keeps mail that matches for the operator. Otherwise it is only flagged.
 	Hold    bool `json:"hold,omitempty"`
 	Builtin bool `json:"builtin,omitempty"`
-	// Patterns are the user's own regular expressions, which have passed [Compile].
+	// Patterns are the user's own regular expressions, which are valid and of a bounded size.
 	Patterns []string `json:"patterns,omitempty"`
 }
 
@@ -25,15 +25,15 @@ var builtin = []struct{ name, pattern string }{
 	{"download and run", `\b(curl|wget) [^|]{1,200}\| ?(sudo )?(ba|z)?sh\b`},
 }
 
-// Compile reads a pattern. Letter case does not matter in one.
-func Compile(pattern string) (*regexp.Regexp, error) { return regexp.Compile("(?i)" + pattern) }
+// Expression is what a pattern is compiled from. Letter case does not matter in one.
+func Expression(pattern string) string { return "(?i)" + pattern }
 
 // Trips names the first pattern that the text matches, as it is or once its invisible
 // characters are dropped and its spaces evened out. It is empty if none does.
 func (f Fence) Trips(text string) string {
 	plain := strings.Join(strings.Fields(strings.Map(visible, text)), " ")
 	matches := func(pattern string) bool {
-		re, err := Compile(pattern)
+		re, err := regexp.Compile(Expression(pattern))
 		return err == nil && (re.MatchString(plain) || plain != text && re.MatchString(text))
 	}
 	for _, pattern := range f.Patterns {
