@@ -61,7 +61,8 @@ func TestMistakesPastAHundredAreCounted(t *testing.T) {
 }
 
 func TestWarningsPastAHundredAreCounted(t *testing.T) {
-	org, err := config.Load(write(t, t.TempDir(), "org.toml", smallest+numbered(150, "[mcp.s%d]\ncommand = ['server']")), runners)
+	// The smallest org has one warning of its own.
+	org, err := config.Load(write(t, t.TempDir(), "org.toml", smallest+numbered(149, "[mcp.s%d]\ncommand = ['server']")), runners)
 	if err != nil {
 		t.Fatal(err)
 	}

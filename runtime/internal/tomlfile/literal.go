@@ -3,6 +3,7 @@ package tomlfile
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -17,8 +18,16 @@ const (
 	invisibleHint = "delete it, or type a plain space in its place"
 )
 
-// decodeLiteral has the TOML library read one string, number, boolean or date.
+// decodeLiteral has the TOML library read one string, number, boolean or date. The
+// commonest forms do without it, since each call sets up a parser.
 func decodeLiteral(literal string) (any, bool) {
+	if n, err := strconv.ParseInt(literal, 10, 64); err == nil && strconv.FormatInt(n, 10) == literal {
+		return n, true
+	}
+	if last := len(literal) - 1; last > 0 && literal[0] == literal[last] && strings.ContainsAny(literal[:1], `"'`) &&
+		!strings.ContainsFunc(literal[1:last], func(r rune) bool { return r < ' ' || r > '~' || r == '\\' || r == rune(literal[0]) }) {
+		return literal[1:last], true
+	}
 	var m map[string]any
 	_, err := toml.Decode("v = "+literal+"\n", &m)
 	return m["v"], err == nil

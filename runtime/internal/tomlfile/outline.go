@@ -26,7 +26,15 @@ type outliner struct {
 	adrift bool
 }
 
-var keyPart = regexp.MustCompile(`^(?:[A-Za-z0-9_-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')`)
+var quotedKey = regexp.MustCompile(`^(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*')`)
+
+// keyPart returns the bare or quoted key that starts a text, or "".
+func keyPart(text string) string {
+	if rest := strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"); len(rest) < len(text) {
+		return text[:len(text)-len(rest)]
+	}
+	return quotedKey.FindString(text)
+}
 
 func (o *outliner) statements() {
 	for o.skipBlank(); o.rest != "" && !o.pastLimit(); o.skipBlank() {
@@ -89,7 +97,7 @@ func (o *outliner) dottedKey() []string {
 	var keys []string
 	for len(keys) < maxDepth {
 		o.skipSpace()
-		key := keyPart.FindString(o.rest)
+		key := keyPart(o.rest)
 		if key == "" {
 			return nil
 		}
