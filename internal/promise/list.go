@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding"
 	"encoding/json"
+	"errors"
+	"io/fs"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,21 +13,35 @@ import (
 )
 
 // Keep fails the test if a release listed a line under this name that is no longer among
-// lines. Each line is one thing on which a program may rely, so new ones break nothing.
+// lines, or if none has such a list. Each line is one thing on which a program may rely, so
+// new ones break nothing.
 func Keep(t *testing.T, name string, lines []string) {
 	t.Helper()
 	lines = slices.Compact(slices.Sorted(slices.Values(lines)))
+	listed := false
 	for _, release := range Releases(t) {
 		kept, err := release.Fixture(name, []byte(strings.Join(lines, "\n")+"\n"))
-		if err != nil {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			t.Fatal(err)
 		}
+		listed = listed || err == nil
 		for line := range strings.Lines(string(kept)) {
 			if _, found := slices.BinarySearch(lines, strings.TrimSpace(line)); !found {
 				t.Errorf("%s promised in %s what is now gone: %s", release.Name(), name, strings.TrimSpace(line))
 			}
 		}
 	}
+	if !listed {
+		t.Errorf("no release has %s\n  record it for the next one with: make promises", name)
+	}
+}
+
+// Stored is [Keep] for the JSON in which a type is stored. A field may come to be left out when it is empty.
+func Stored[T any](t *testing.T, name string) {
+	t.Helper()
+	Keep(t, "stored/"+name+".txt", slices.DeleteFunc(Fields(name, reflect.TypeFor[T]()), func(line string) bool {
+		return strings.HasSuffix(line, " always")
+	}))
 }
 
 // Fields lists for [Keep] the JSON form of a type: each value's path and kind, and apart from

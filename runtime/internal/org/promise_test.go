@@ -24,6 +24,14 @@ func TestPromisedEventsKeepTheirFields(t *testing.T) {
 	promise.Keep(t, "events.txt", lines)
 }
 
+func TestPromisedBooksKeepTheirFields(t *testing.T) {
+	promise.Stored[Books](t, "books")
+}
+
+func TestPromisedCheckpointChangesOnlyWithItsVersion(t *testing.T) {
+	promise.Stored[State](t, fmt.Sprint("checkpoint-", SnapshotVersion))
+}
+
 // A release keeps a store of these runs, which the tests of the command open. No org that is
 // quick to run would come to every kind of event.
 func TestPromisedRunsHaveEveryTypeOfEvent(t *testing.T) {
