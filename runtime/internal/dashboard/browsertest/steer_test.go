@@ -161,7 +161,7 @@ matches = 'Say (\w+)'
 call = [{ tool = "shell", command = "echo $1" }]
 `)
 	first := s.start("run", "team/org.toml", "--task", "Say seen")
-	b := open(t, s.dashboard("team"), notRunYet)
+	b := open(t, s.dashboard("team"), notRunYet, "status of 409")
 	b.see(".request", "p1", "echo seen")
 
 	// Without frames the page stays as it is, like one that has yet to hear of the change.
