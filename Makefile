@@ -45,7 +45,7 @@ plugins:
 # last, because they open a store that the core's have written.
 promises:
 	@[ -d internal/promise/testdata/$(or $(NAME),?) ] || { echo 'NAME must be a folder in internal/promise/testdata' >&2; exit 1; }
-	go test -count=1 -p 1 -run TestPromised ./internal/promise/goapi ./runtime $(addprefix ./runtime/internal/,org server wasm) ./cmd/agentrt -release $(NAME)
+	go test -count=1 -p 1 -run TestPromised $$(grep -rl --include='*_test.go' '^func TestPromised' . | sed 's|/[^/]*$$||' | sort -ru) -release $(NAME)
 
 # These install the pinned CLIs and test against them. RUNNERS=claude,codex picks
 # runners, CASE=turn one case of the contract suite, and ARGS adds flags.

@@ -2,12 +2,14 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"crypto/x509"
 	"encoding/csv"
 	"encoding/json"
 	"encoding/pem"
 	"fmt"
 	"io"
+	"log"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -19,6 +21,7 @@ import (
 	"testing"
 
 	"github.com/gofrs/flock"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/agentrt/agentrt/internal/promise"
@@ -30,7 +33,8 @@ const site = "/tmp/agentrt-promise"
 
 // TestPromisedScripts runs each release's scripts, in the order of their names.
 func TestPromisedScripts(t *testing.T) {
-	lock := flock.New(site+".lock", flock.SetPermissions(0o644))
+	// The folder above is locked, since another user's lock file might not be open to this one.
+	lock := flock.New(filepath.Dir(site), flock.SetFlag(os.O_RDONLY))
 	if err := lock.Lock(); err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +53,7 @@ func TestPromisedScripts(t *testing.T) {
 
 func atSite(params testscript.Params, release promise.Release, script string) testscript.Params {
 	params.Files = []string{script}
-	maps.Copy(params.Cmds, map[string]scriptCommand{"get": cmdGet, "series": cmdSeries, "table": cmdTable, "certify": cmdCertify})
+	maps.Copy(params.Cmds, map[string]scriptCommand{"poll": cmdPoll, "get": cmdGet, "series": cmdSeries, "table": cmdTable, "certify": cmdCertify})
 	var posts transcript
 	hook := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, err := os.Stat(site + "/hook-is-up"); err != nil {
@@ -78,18 +82,32 @@ func atSite(params testscript.Params, release promise.Release, script string) te
 	}
 	setup := params.Setup
 	params.Setup = func(env *testscript.Env) error {
-		if err := cmp.Or(os.RemoveAll(site), os.Mkdir(site, 0o700), os.CopyFS(site, os.DirFS(env.WorkDir)), setup(env)); err != nil {
+		if err := os.RemoveAll(site); err != nil {
+			return fmt.Errorf("%w\n  a test that was killed has left %s: have its owner remove it", err, site)
+		}
+		if err := cmp.Or(os.Mkdir(site, 0o700), os.CopyFS(site, os.DirFS(env.WorkDir)), setup(env)); err != nil {
 			return err
 		}
 		env.Defer(func() { _ = os.RemoveAll(site) }) // the next script reports what is left
 		hook.Start()
 		env.Defer(hook.Close)
 		env.Cd = site
-		env.Vars = append(env.Vars, "AGENTRT_HOME="+site+"/state", "HOOK_URL="+hook.URL, "TZ=UTC", "GIT_CONFIG_NOSYSTEM=1")
+		env.Vars = append(env.Vars, "AGENTRT_HOME="+site+"/state", "HOOK_URL="+hook.URL, "RELEASE="+string(release), "TZ=UTC", "GIT_CONFIG_NOSYSTEM=1")
 		env.Values[jobsKey{}].(*jobs).env = env.Vars
 		return nil
 	}
 	return params
+}
+
+// poll REGEXP ARG... runs agentrt until what it prints matches, and makes that stdout.
+func cmdPoll(ts *testscript.TestScript, _ bool, args []string) {
+	pattern := regexp.MustCompile(args[0])
+	var out []byte
+	until(ts, args[0], func() (string, bool) {
+		out, _ = agentrt(ts, args[1:]...).Output() // it may fail until there is something to show
+		return string(out), pattern.Match(out)
+	})
+	fmt.Fprintf(ts.Stdout(), "%s", out)
 }
 
 // get URL [BODY] asks serve, with POST if there is a body, and makes the answer stdout.
@@ -143,4 +161,17 @@ func cmdCertify(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
 	ts.Check(os.WriteFile(ts.MkAbs(args[1]), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}), 0o600))
+}
+
+// mcp-server has one tool, motto.
+func init() {
+	programs["mcp-server"] = func() {
+		server := mcp.NewServer(&mcp.Implementation{Name: "mottoes"}, nil)
+		mcp.AddTool(server, &mcp.Tool{Name: "motto"}, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, any, error) {
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "Less is more."}}}, nil, nil
+		})
+		if err := server.Run(context.Background(), &mcp.StdioTransport{}); err != nil {
+			log.Fatal(err)
+		}
+	}
 }
