@@ -6,6 +6,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/agentrt/agentrt/runtime/internal/amount"
 	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
 )
 
@@ -46,10 +47,10 @@ func (l *loader) readMemory(t *tomlfile.Value) {
 	l.memory = t
 	m := &l.org.Memory
 	reserve := t.Get("reserve")
-	if q, _ := quantityOf(reserve); q.unit != "%" {
+	if q, _ := amount.Of(reserve); q.Unit != "%" {
 		m.Reserve = readSize(reserve, defaultReserve, `"512MiB", "2GiB" or "10%"`)
-	} else if m.ReservePercent = q.number; q.number < 0 || q.number >= 100 {
-		reserve.Fail(fmt.Sprintf("%s cannot be %g%%", reserve.Name(), q.number), `give the share of the machine's memory to keep free, such as "10%"`)
+	} else if m.ReservePercent = q.Number; q.Number < 0 || q.Number >= 100 {
+		reserve.Fail(fmt.Sprintf("%s cannot be %g%%", reserve.Name(), q.Number), `give the share of the machine's memory to keep free, such as "10%"`)
 	}
 	m.Limit = positiveSize(t.Get("limit"))
 	m.ParkAfter = positiveDuration(t.Get("park_after"), 5*time.Minute)
@@ -60,7 +61,7 @@ func (l *loader) readRoleMemory(t *tomlfile.Value) RoleMemory {
 	m := RoleMemory{Expect: positiveSize(expect), Limit: positiveSize(limit)}
 	mustFit := func(size int64, from *tomlfile.Value) {
 		if size > 0 && m.Expect > size && expect.OK() {
-			expect.Fail(fmt.Sprintf("%s is %s, but %s is %s", expect.Name(), asWritten(expect), from.Name(), asWritten(from)),
+			expect.Fail(fmt.Sprintf("%s is %s, but %s is %s", expect.Name(), amount.AsWritten(expect), from.Name(), amount.AsWritten(from)),
 				"the agent could never start: lower the first, or raise the second")
 		}
 	}
@@ -81,7 +82,7 @@ func readSize(v *tomlfile.Value, def int64, examples string) int64 {
 	if !v.IsSet() {
 		return def
 	}
-	size, err := sizeOf(quantityOf(v))
+	size, err := sizeOf(amount.Of(v))
 	if err != nil {
 		v.Fail(fmt.Sprintf("%s %v", v.Name(), err), "write it like "+examples)
 		return def
@@ -91,7 +92,7 @@ func readSize(v *tomlfile.Value, def int64, examples string) int64 {
 
 // ParseSize reads a size as an org file has it, for a worker, which has none.
 func ParseSize(text string) (int64, error) {
-	size, err := sizeOf(parseQuantity(text))
+	size, err := sizeOf(amount.Parse(text))
 	if err != nil {
 		return 0, fmt.Errorf("%q %w\n  write it like %s", text, err, sizeExamples)
 	}
@@ -99,10 +100,10 @@ func ParseSize(text string) (int64, error) {
 }
 
 // sizeOf returns an error that is worded to follow the value's name.
-func sizeOf(q quantity, ok bool) (int64, error) {
-	scale, known := sizeUnits[q.unit]
-	switch size := math.Round(q.number * scale); {
-	case ok && q.unit == "":
+func sizeOf(q amount.Quantity, ok bool) (int64, error) {
+	scale, known := sizeUnits[q.Unit]
+	switch size := math.Round(q.Number * scale); {
+	case ok && q.Unit == "":
 		return 0, errors.New("needs a unit")
 	case !ok || !known:
 		return 0, errors.New("must be a size")

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/amount"
 	"github.com/agentrt/agentrt/runtime/internal/catalog"
 	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
 )
@@ -129,17 +130,17 @@ func readPrice(t *tomlfile.Value) *Price {
 const maxRate = 100_000
 
 func readRate(v *tomlfile.Value, def int64) int64 {
-	q, ok := quantityOf(v)
+	q, ok := amount.Of(v)
 	hint := fmt.Sprintf("give US dollars per million tokens, from 0 to %d", maxRate)
 	switch {
 	case !v.IsSet():
-	case !ok || inUSD.units[q.unit] == 0:
-		v.Fail(v.Name()+" must be "+inUSD.noun, hint)
-	case q.number < 0 || q.number > maxRate:
-		v.Fail(fmt.Sprintf("%s cannot be %g", v.Name(), q.number), hint)
+	case !ok || !amount.USD.Knows(q.Unit):
+		v.Fail(v.Name()+" must be "+amount.USD.Noun(), hint)
+	case q.Number < 0 || q.Number > maxRate:
+		v.Fail(fmt.Sprintf("%s cannot be %g", v.Name(), q.Number), hint)
 	}
 	if !v.OK() {
 		return def
 	}
-	return int64(math.Round(q.number * 1e9))
+	return int64(math.Round(q.Number * 1e9))
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/agentrt/agentrt/hostabi"
+	"github.com/agentrt/agentrt/runtime/internal/amount"
 	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
 )
 
@@ -58,8 +59,8 @@ func (l *loader) readProvider(t *tomlfile.Value) *providerEntry {
 	p.APIKeyEnv = readVariableName(keyEnv)
 	p.tuning = readTuning(p.ask(hostabi.SettingModel), p.ask(hostabi.SettingEffort))
 	p.Command = readCommand(p.ask(hostabi.SettingCommand))
-	p.ContextWindow = TokenCount(p.ask(hostabi.SettingContextWindow), 1)
-	p.MaxOutput = TokenCount(maxOutput, 1)
+	p.ContextWindow = amount.TokenCount(p.ask(hostabi.SettingContextWindow), 1)
+	p.MaxOutput = amount.TokenCount(maxOutput, 1)
 	p.MaxConcurrent = t.Get("max_concurrent").Int(0, 1)
 	if stall := t.Get("stall"); stall.IsSet() {
 		p.Stall = positiveDuration(stall, time.Minute)

@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/agentrt/agentrt/runtime/internal/config"
+	"github.com/agentrt/agentrt/runtime/internal/amount"
 	"github.com/agentrt/agentrt/runtime/internal/regex"
 	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
 )
@@ -198,6 +198,6 @@ func parseUsage(v *tomlfile.Value) *Usage {
 	if !v.IsSet() {
 		return nil
 	}
-	count := func(key string) int64 { return int64(config.TokenCount(v.Get(key), 0)) }
+	count := func(key string) int64 { return int64(amount.TokenCount(v.Get(key), 0)) }
 	return &Usage{Input: count("input"), CacheRead: count("cache_read"), CacheWrite: count("cache_write"), Output: count("output")}
 }

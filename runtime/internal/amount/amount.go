@@ -1,4 +1,5 @@
-package config
+// Package amount reads numbers as people write them in a file, such as "5M", "$20" or "1.5 GiB".
+package amount
 
 import (
 	"regexp"
@@ -8,17 +9,17 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/tomlfile"
 )
 
-// A quantity is a number with the unit written after it, in lower case.
-type quantity struct {
-	number float64
-	unit   string
+// A Quantity is a number with the unit written after it, in lower case.
+type Quantity struct {
+	Number float64
+	Unit   string
 }
 
 // A comma or a space may only group thousands: "1,5" is not 15.
 var quantityForm = regexp.MustCompile(`^(-?(?:(?:[1-9]\d{0,2}(?:[, ]\d{3})+|\d+(?:_\d+)*)(?:\.\d+)?|\.\d+)) ?([a-z%$][a-z ]*)?$`)
 
-// parseQuantity reads a text such as "1.5 GiB". A dollar sign is a unit on either side.
-func parseQuantity(text string) (q quantity, ok bool) {
+// Parse reads a text such as "1.5 GiB". A dollar sign is a unit on either side.
+func Parse(text string) (q Quantity, ok bool) {
 	text = strings.ToLower(strings.Join(strings.Fields(text), " "))
 	if amount, ok := strings.CutPrefix(strings.TrimPrefix(text, "us"), "$"); ok {
 		text = strings.TrimSpace(amount) + "$"
@@ -28,24 +29,24 @@ func parseQuantity(text string) (q quantity, ok bool) {
 		return q, false
 	}
 	number, err := strconv.ParseFloat(strings.NewReplacer(",", "", "_", "", " ", "").Replace(parts[1]), 64)
-	return quantity{number, parts[2]}, err == nil
+	return Quantity{number, parts[2]}, err == nil
 }
 
-// quantityOf reads a number, or a string that may have a unit.
-func quantityOf(v *tomlfile.Value) (q quantity, ok bool) {
+// Of reads a number, or a string that may have a unit.
+func Of(v *tomlfile.Value) (q Quantity, ok bool) {
 	switch written := v.Any().(type) {
 	case int64:
-		return quantity{number: float64(written)}, true
+		return Quantity{Number: float64(written)}, true
 	case float64:
-		return quantity{number: v.Number(0)}, v.OK()
+		return Quantity{Number: v.Number(0)}, v.OK()
 	case string:
-		return parseQuantity(written)
+		return Parse(written)
 	}
 	return q, false
 }
 
-// asWritten is for a message about a quantity that was read without a mistake.
-func asWritten(v *tomlfile.Value) string {
+// AsWritten is for a message about a quantity that was read without a mistake.
+func AsWritten(v *tomlfile.Value) string {
 	if text, ok := v.Any().(string); ok {
 		return strings.TrimSpace(text)
 	}
