@@ -7,20 +7,25 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 )
 
 // TestTasks times a graph from the run's start, through the lead's plan, to the last result.
 func TestTasks(t *testing.T) {
 	const tasks, workers = 10_000, drillRoles - 1
 	commit, _ := bareCommit(t)
-	small, large := workThrough(t, tasks/10, workers), workThrough(t, tasks, workers)
-	report(figure{work: "10,000 dependent tasks through the engine, 99 abreast", unit: " s", value: large.wall.Seconds(), atMost: 1})
+	var smallCPU, largeCPU, wall []time.Duration
+	for range 7 { // the small run is too short to be measured only once
+		small, large := workThrough(t, tasks/10, workers), workThrough(t, tasks, workers)
+		smallCPU, largeCPU, wall = append(smallCPU, small.cpu), append(largeCPU, large.cpu), append(wall, large.wall)
+	}
+	report(figure{work: "10,000 dependent tasks through the engine, 99 abreast", unit: " s", value: median(wall).Seconds(), atMost: 1})
 	// No task of a chain can start until the one before it is synced.
 	report(figure{
 		work: "The same in one chain", unit: " s", value: workThrough(t, tasks, 1).wall.Seconds(), atMost: 1,
 		baseline: (tasks * commit).Seconds(), bare: "10,000 bare commits",
 	})
-	reportGrowth("CPU for 10,000 tasks, against 1,000", small.cpu, large.cpu)
+	reportGrowth("CPU for 10,000 tasks, against 1,000", median(smallCPU), median(largeCPU))
 }
 
 // workThrough has the lead plan tasks in rows of some width, and give them to the other roles
