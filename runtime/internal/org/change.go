@@ -127,6 +127,11 @@ func (s *State) adopt(spec Spec) {
 		if r == nil {
 			r = newRole(rs.ID)
 		}
+		// A move to another runner can cost a role its notes. So it does not follow its fallback
+		// there, but goes home, and is diverted anew only if its provider is still paused.
+		if r.Fallback != nil && rs.Fallback != nil && r.Fallback.Runner != rs.Fallback.Runner {
+			r.Diverted = false
+		}
 		// The edit may have mended what it was given up for.
 		if r.Budget, r.Fallback, r.Leaving = rs.Budget, rs.Fallback, nil; r.Phase == GivenUp {
 			r.revive()

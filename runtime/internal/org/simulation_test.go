@@ -42,7 +42,7 @@ func TestSimulatedRunsKeepEveryInvariant(t *testing.T) {
 
 // These seeds have found faults that the first few hundred do not.
 func TestSimulatedRunsThatOnceFailed(t *testing.T) {
-	for _, seed := range []uint64{520, 2960, 7800, 22360, 1017, 27683, 3259} {
+	for _, seed := range []uint64{520, 2960, 7800, 22360, 1017, 27683, 3259, 77440} {
 		simulate(t, seed)
 	}
 }
