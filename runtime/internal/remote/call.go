@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/agentrt/agentrt/runtime/internal/cluster"
@@ -61,7 +62,9 @@ func (m method[Q, A]) answer(ctx context.Context, s *cluster.Stream, do func(con
 	var q Q
 	var a answer[A]
 	err := newDecoder(s).next(&q)
-	if err == nil {
+	if err != nil {
+		err = fmt.Errorf("the worker cannot read the host's call %q: %w", string(m), err)
+	} else {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		go func() {
