@@ -3,7 +3,6 @@ package cluster
 import (
 	"context"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"strconv"
 	"sync"
@@ -18,19 +17,13 @@ import (
 const (
 	// maxFrame is well under the server's default limit of 1 MiB for a message.
 	maxFrame = 128 << 10
-	// maxDamaged is how many damaged frames in a row end a link.
-	maxDamaged = 3
 
 	numberHeader = "Agentrt-Frame"
-	// sumHeader has the checksum of the frame's data.
-	sumHeader = "Agentrt-Sum"
 	// helloHeader has the worker's name, on its first frame.
 	helloHeader = "Agentrt-Hello"
 	// byeHeader is on the last frame of a side that closes.
 	byeHeader = "Agentrt-Bye"
 )
-
-func checksum(data []byte) string { return strconv.FormatUint(uint64(crc32.ChecksumIEEE(data)), 16) }
 
 // A link is one reliable byte stream in both directions. Each direction has one frame on its way
 // to the server and one on its way from there, which is what keeps their order through an outage.
@@ -111,7 +104,6 @@ func (l *link) send(ctx context.Context) error {
 		} else if frame.Data, last = l.next(); last {
 			frame.Header.Set(byeHeader, "1")
 		}
-		frame.Header.Set(sumHeader, checksum(frame.Data))
 		err := lease.insist(ctx, lease.timeout(), func(ctx context.Context) error {
 			if err := l.p.check(); err != nil {
 				return err
@@ -174,7 +166,7 @@ func (in *inbox) stop() {
 func (l *link) receive(ctx context.Context) error {
 	in := &inbox{link: l}
 	defer in.stop()
-	for want, damaged := 1, 0; ; {
+	for want := 1; ; {
 		frame, err := in.next(ctx)
 		if err != nil {
 			return err
@@ -183,14 +175,6 @@ func (l *link) receive(ctx context.Context) error {
 		if err := l.p.check(); err != nil {
 			return err
 		}
-		if frame.Headers().Get(sumHeader) != checksum(frame.Data()) {
-			if damaged++; damaged == maxDamaged {
-				return fmt.Errorf("%w: the NATS server delivers damaged data", ErrLost)
-			}
-			_ = frame.Nak() // it comes again in either case
-			continue
-		}
-		damaged = 0
 		_ = frame.Ack() // or else it comes again
 		switch number, _ := strconv.Atoi(frame.Headers().Get(numberHeader)); {
 		case number < want:

@@ -20,8 +20,6 @@ type misdelivery struct {
 	jetstream.MessagesContext
 	script []byte
 	last   byte
-	// damaged is how many of the first deliveries have the wrong data.
-	damaged int
 	// unacked counts the frames that would be delivered again for ever.
 	unacked int
 	over    context.CancelFunc
@@ -41,8 +39,7 @@ func (m *misdelivery) Next(...jetstream.NextOpt) (jetstream.Msg, error) {
 		return nil, jetstream.ErrConsumerDeleted
 	}
 	m.unacked++
-	m.damaged--
-	return scriptedFrame{m: m, number: number, damaged: m.damaged >= 0}, nil
+	return scriptedFrame{m: m, number: number}, nil
 }
 
 func (*misdelivery) Stop() {}
@@ -58,20 +55,14 @@ func (c scriptedConsumer) Messages(...jetstream.PullMessagesOpt) (jetstream.Mess
 
 type scriptedFrame struct {
 	jetstream.Msg
-	m       *misdelivery
-	number  byte
-	damaged bool
+	m      *misdelivery
+	number byte
 }
 
-func (f scriptedFrame) Data() []byte {
-	if f.damaged {
-		return []byte{^f.number}
-	}
-	return []byte{f.number}
-}
+func (f scriptedFrame) Data() []byte { return []byte{f.number} }
 
 func (f scriptedFrame) Headers() nats.Header {
-	header := nats.Header{numberHeader: {strconv.Itoa(int(f.number))}, sumHeader: {checksum([]byte{f.number})}}
+	header := nats.Header{numberHeader: {strconv.Itoa(int(f.number))}}
 	if f.number == f.m.last {
 		header.Set(byeHeader, "1")
 	}
@@ -81,25 +72,6 @@ func (f scriptedFrame) Headers() nats.Header {
 func (f scriptedFrame) Ack() error {
 	f.m.unacked--
 	return nil
-}
-
-func (f scriptedFrame) Nak() error {
-	f.m.unacked--
-	return nil
-}
-
-// read returns all that a link makes of the script.
-func (m *misdelivery) read(t *testing.T) (got []byte, err error) {
-	synctest.Test(t, func(t *testing.T) {
-		var ctx context.Context
-		ctx, m.over = context.WithCancel(t.Context())
-		defer m.over()
-		at := layout{Bus: &Bus{line: ctx}, frames: m}
-		l := newLink(&Placement{layout: at, ctx: t.Context(), lease: &lease{layout: at, side: hostSide}})
-		go func() { l.deliver.CloseWithError(l.receive(ctx)) }()
-		got, err = io.ReadAll(l)
-	})
-	return got, err
 }
 
 func FuzzFramesAreReadOnceAndInOrderOrTheLinkIsLost(f *testing.F) {
@@ -126,20 +98,17 @@ func FuzzFramesAreReadOnceAndInOrderOrTheLinkIsLost(f *testing.F) {
 			}
 		}
 
-		server := &misdelivery{script: script, last: last}
-		if got, err := server.read(t); string(got) != string(want) || !errors.Is(err, wantErr) || server.unacked > 0 {
-			t.Errorf("read %v and then %v, with %d frames unacknowledged; want %v and then %v", got, err, server.unacked, want, wantErr)
-		}
+		synctest.Test(t, func(t *testing.T) {
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			server := &misdelivery{script: script, last: last, over: cancel}
+			at := layout{Bus: &Bus{line: ctx}, frames: server}
+			l := newLink(&Placement{layout: at, ctx: t.Context(), lease: &lease{layout: at, side: hostSide}})
+			go func() { l.deliver.CloseWithError(l.receive(ctx)) }()
+			got, err := io.ReadAll(l)
+			if string(got) != string(want) || !errors.Is(err, wantErr) || server.unacked > 0 {
+				t.Errorf("read %v and then %v, with %d frames unacknowledged; want %v and then %v", got, err, server.unacked, want, wantErr)
+			}
+		})
 	})
-}
-
-func TestADamagedFrameIsAskedForAgainAndNeverRead(t *testing.T) {
-	server := &misdelivery{script: []byte{1, 1, 1, 2}, last: 2, damaged: 2}
-	if got, err := server.read(t); string(got) != "\x01\x02" || err != nil || server.unacked > 0 {
-		t.Errorf("read %v and then %v, with %d frames unanswered", got, err, server.unacked)
-	}
-	server = &misdelivery{script: []byte{1, 1, 1, 1}, last: 1, damaged: 3}
-	if got, err := server.read(t); len(got) > 0 || !errors.Is(err, ErrLost) {
-		t.Errorf("read %v and then %v from a server that goes on damaging it", got, err)
-	}
 }

@@ -72,10 +72,11 @@ func (g *guest) stay() {
 	g.telling.Unlock()
 	g.serving.Go(func() { g.watch(stream) })
 
-	if stream, err = g.placement.Listen(string(open)).Accept(); err != nil {
+	opening, err := g.placement.Listen(string(open)).Accept()
+	if err != nil {
 		return
 	}
-	if open.answer(g.placement.Context(), stream.(*cluster.Stream), g.open); g.outpost != nil {
+	if open.answer(g.placement.Context(), opening.(*cluster.Stream), g.open); g.outpost != nil {
 		g.serveTree()
 		g.serveStations()
 	}
