@@ -74,6 +74,9 @@ type WireUsage struct {
 	// Total includes all the others. What it has beyond them counts as output,
 	// since some servers show reasoning nowhere else.
 	Total string `json:"total,omitempty"`
+	// Rounds lists such figures for each time that the model ran within the call, as when
+	// the server first compacts the conversation. Their sum counts where it is the higher.
+	Rounds string `json:"rounds,omitempty"`
 }
 
 // A WireEvent matches the events of a stream whose Field has a value: that

@@ -21,6 +21,7 @@ var Messages = hostabi.Wire{
 		Output:     []string{"output_tokens"},
 		CacheRead:  []string{"cache_read_input_tokens"},
 		CacheWrite: []string{"cache_creation_input_tokens"},
+		Rounds:     "iterations",
 	},
 	Content: []string{"delta.text", "delta.thinking", "delta.partial_json", "content.text", "content.thinking", "content.input"},
 	Final:   []hostabi.WireEvent{{Field: "delta.stop_reason"}, {Field: "type", Is: "message_stop"}},

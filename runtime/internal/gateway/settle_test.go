@@ -127,6 +127,16 @@ func TestFiguresAreReadAsEachServerGivesThem(t *testing.T) {
 			`{"type":"message_start","message":{"usage":{"input_tokens":5,"cache_read_input_tokens":90,"output_tokens":1}}}`,
 			`{"type":"message_delta","delta":{"stop_reason":"end_turn"},"usage":{"output_tokens":40}}`, `{"type":"message_stop"}`,
 		}, hostabi.Usage{Input: 5, CacheRead: 90, Output: 40}},
+		"a compaction, which only the list of rounds shows": {messages, []string{
+			`{"type":"message_start","message":{"usage":{"input_tokens":230,"cache_creation_input_tokens":6,"output_tokens":1}}}`,
+			`{"type":"message_delta","delta":{"stop_reason":"end_turn"},"usage":{"output_tokens":10,"iterations":[` +
+				`{"type":"compaction","input_tokens":1800,"cache_read_input_tokens":4,"output_tokens":35},` +
+				`{"type":"message","input_tokens":230,"cache_read_input_tokens":3,"output_tokens":10}]}}`, `{"type":"message_stop"}`,
+		}, hostabi.Usage{Input: 2030, CacheRead: 7, CacheWrite: 6, Output: 45}},
+		"one round, which the totals already have": {messages, []string{
+			`{"type":"message_delta","delta":{"stop_reason":"end_turn"},` +
+				`"usage":{"input_tokens":5,"output_tokens":9,"iterations":[{"type":"message","input_tokens":5,"output_tokens":9}]}}`, `{"type":"message_stop"}`,
+		}, hostabi.Usage{Input: 5, Output: 9}},
 		"reasoning only in the total, and no closing event": {chat, []string{
 			`{"choices":[{"finish_reason":"stop"}],"usage":{"prompt_tokens":10,"prompt_cache_hit_tokens":4,"completion_tokens":5,"total_tokens":45}}`,
 		}, hostabi.Usage{Input: 6, CacheRead: 4, Output: 35}},

@@ -47,6 +47,14 @@ type tally struct {
 // figures are as the wire gives them, so some may include others.
 type figures struct{ input, cacheRead, cacheWrite, output, total int64 }
 
+// with combines each figure with its like in g.
+func (f figures) with(g figures, combine func(f, g int64) int64) figures {
+	return figures{
+		combine(f.input, g.input), combine(f.cacheRead, g.cacheRead), combine(f.cacheWrite, g.cacheWrite),
+		combine(f.output, g.output), combine(f.total, g.total),
+	}
+}
+
 func (t *tally) readWhole(body []byte) {
 	if json.Valid(body) {
 		t.progress = finished
@@ -95,7 +103,17 @@ func (t *tally) read(value gjson.Result) {
 	}
 }
 
-func (t *tally) readFigures(usage gjson.Result) {
+// figuresIn reads a usage object, or adds up a list of them.
+func (t *tally) figuresIn(usage gjson.Result) (f figures) {
+	if usage.IsArray() {
+		usage.ForEach(func(_, item gjson.Result) bool {
+			if item.IsObject() {
+				f = f.with(t.figuresIn(item), func(a, b int64) int64 { return min(a+b, maxFigure) })
+			}
+			return true
+		})
+		return f
+	}
 	figure := func(names ...string) (sum, largest int64) {
 		for _, name := range names {
 			visit(usage, name, func(v gjson.Result) {
@@ -105,19 +123,23 @@ func (t *tally) readFigures(usage gjson.Result) {
 		}
 		return sum, largest
 	}
-	var now figures
-	now.input, _ = figure(t.wire.Usage.Input...)
-	now.output, _ = figure(t.wire.Usage.Output...)
-	now.total, _ = figure(t.wire.Usage.Total)
-	_, now.cacheRead = figure(t.wire.Usage.CacheRead...)
-	_, now.cacheWrite = figure(t.wire.Usage.CacheWrite...)
+	f.input, _ = figure(t.wire.Usage.Input...)
+	f.output, _ = figure(t.wire.Usage.Output...)
+	f.total, _ = figure(t.wire.Usage.Total)
+	_, f.cacheRead = figure(t.wire.Usage.CacheRead...)
+	_, f.cacheWrite = figure(t.wire.Usage.CacheWrite...)
+	return f
+}
+
+func (t *tally) readFigures(usage gjson.Result) {
+	now := t.figuresIn(usage)
+	visit(usage, t.wire.Usage.Rounds, func(rounds gjson.Result) {
+		now = now.with(t.figuresIn(rounds), func(a, b int64) int64 { return max(a, b) })
+	})
 	if t.progress == finished && now != (figures{}) {
 		t.progress = reported
 	}
-	t.figures = figures{
-		cmp.Or(now.input, t.input), cmp.Or(now.cacheRead, t.cacheRead), cmp.Or(now.cacheWrite, t.cacheWrite),
-		cmp.Or(now.output, t.output), cmp.Or(now.total, t.total),
-	}
+	t.figures = now.with(t.figures, func(a, b int64) int64 { return cmp.Or(a, b) })
 }
 
 func (t *tally) usage() hostabi.Usage {
