@@ -44,6 +44,10 @@ var runners = []hostabi.Runner{
 		Guards:   []hostabi.OperationKind{hostabi.OpRead, hostabi.OpWrite, hostabi.OpShell},
 		Settings: []hostabi.Setting{"api_key_env"}, Key: &hostabi.Key{Env: "SIGNED_KEY"}, Login: &hostabi.Login{},
 	},
+	{
+		Name: "obedient", Kind: hostabi.KindCLI, Features: []hostabi.Feature{hostabi.FeatureTools},
+		Guards: []hostabi.OperationKind{hostabi.OpRead, hostabi.OpWrite, hostabi.OpShell}, Obeys: []string{"hooks.json"},
+	},
 	{Name: "reckless", Kind: hostabi.KindCLI, Features: []hostabi.Feature{hostabi.FeatureTools}},
 	{Name: "plain", Kind: hostabi.KindCLI, Settings: []hostabi.Setting{"command"}, Requires: []hostabi.Setting{"command"}},
 	{Name: "billing", Kind: hostabi.KindCLI, Features: []hostabi.Feature{hostabi.FeatureTools, "cost"}, Settings: []hostabi.Setting{"model", "base_url"}},

@@ -96,6 +96,7 @@ func (l *loader) readOrg(top *tomlfile.Value) {
 	l.settleSandboxes(top.Get("mcp"), defaults.policy)
 	l.checkFit(defaults.tuning)
 	l.checkSeats()
+	l.warnOfInertKeys()
 	l.warnOfTildes(top.Peek("providers"))
 	l.warnOfTildes(top.Peek("mcp"))
 	l.warnOfUnseenPath(top.Peek("workspace").Peek("path"))

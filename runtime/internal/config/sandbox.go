@@ -70,13 +70,4 @@ func (l *loader) settleSandboxes(servers *tomlfile.Value, org policySettings) {
 			s.Sandbox.Table = "[" + t.Name() + "]"
 		}
 	}
-	warned := map[*tomlfile.Value]bool{}
-	for _, role := range l.ranked {
-		p := role.policy
-		if list := p.shellAllow.from; len(p.shellAllow.value) > 0 && p.shell.from == nil && p.shell.value == policy.Allow && !warned[list] {
-			warned[list] = true
-			l.warn(list.Place(), list.Name()+` restricts nothing, because inside the sandbox shell defaults to "allow"`,
-				`add shell = "ask" or shell = "deny" beside it`)
-		}
-	}
 }
