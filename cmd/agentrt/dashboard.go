@@ -17,7 +17,7 @@ import (
 )
 
 func dashboardCommand() *cobra.Command {
-	var noOpen bool
+	var noOpen, asJSON bool
 	var port int
 	cmd := &cobra.Command{
 		Use:               "dashboard [FILE...]",
@@ -46,7 +46,8 @@ func dashboardCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := printText(listener.DashboardLink() + "\n"); err != nil {
+			offer := func() error { return printLink(listener, asJSON) }
+			if err := offer(); err != nil {
 				return errors.Join(err, listener.Close())
 			}
 			fmt.Fprintln(os.Stderr, "This link logs in one browser, within 10 minutes. Ctrl-C ends the dashboard, and no run.")
@@ -54,7 +55,7 @@ func dashboardCommand() *cobra.Command {
 				openBrowser(listener)
 			}
 			if tty.Attended() {
-				go offerLinks(listener)
+				go offerLinks(offer)
 			}
 			<-ctx.Done()
 			return listener.Close()
@@ -63,7 +64,20 @@ func dashboardCommand() *cobra.Command {
 	fileFlag(cmd)
 	cmd.Flags().BoolVar(&noOpen, "no-open", false, "only print the link, and open no browser")
 	portFlag(cmd, &port)
+	jsonFlag(cmd, &asJSON, "the link as JSON")
 	return cmd
+}
+
+// dashboardLink is what dashboard --json prints.
+type dashboardLink struct {
+	Link string `json:"link"`
+}
+
+func printLink(listener *runtime.Listener, asJSON bool) error {
+	if asJSON {
+		return printJSON(dashboardLink{listener.DashboardLink()})
+	}
+	return printText(listener.DashboardLink() + "\n")
 }
 
 func openBrowser(listener *runtime.Listener) {
@@ -80,9 +94,11 @@ func openBrowser(listener *runtime.Listener) {
 	}
 }
 
-func offerLinks(listener *runtime.Listener) {
+func offerLinks(offer func() error) {
 	fmt.Fprintln(os.Stderr, "Press Enter for another link.")
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
-		fmt.Println(listener.DashboardLink())
+		if err := offer(); err != nil {
+			fmt.Fprint(os.Stderr, view.Error(err))
+		}
 	}
 }
