@@ -27,8 +27,6 @@ archives:
     builds_info: &root { owner: root, group: root }
     files:
       - { src: LICENSE, info: *root }
-      - { src: README.md, info: *root }
-      - { src: docs, info: *root }
       - { src: build/share, dst: ., info: *root }
 
 nfpms:
@@ -48,8 +46,8 @@ nfpms:
       - { src: build/share/completions/_agentrt, dst: /usr/share/zsh/vendor-completions/_agentrt, packager: deb }
       - { src: build/share/completions/_agentrt, dst: /usr/share/zsh/site-functions/_agentrt, packager: rpm }
       - { src: build/share/man/man1/*, dst: /usr/share/man/man1/ }
-      - { src: README.md, dst: /usr/share/doc/agentrt/README.md }
-      - { src: docs, dst: /usr/share/doc/agentrt/docs, type: tree }
+      - { src: build/share/README.md, dst: /usr/share/doc/agentrt/README.md }
+      - { src: build/share/docs, dst: /usr/share/doc/agentrt/docs, type: tree }
       - { src: build/share/NOTICES.txt, dst: /usr/share/doc/agentrt/NOTICES.txt }
       - { src: LICENSE, dst: /usr/share/doc/agentrt/copyright, packager: deb }
       - { src: LICENSE, dst: /usr/share/licenses/agentrt/LICENSE, packager: rpm, type: license }

@@ -63,6 +63,7 @@ func installDeb(t *testing.T, dir string) string {
 	expectFiles(t, share, "doc/agentrt/copyright", "doc/agentrt/docs/getting-started.md", "man/man1/agentrt.1.gz", "man/man1/agentrt-plugin-new.1.gz",
 		"bash-completion/completions/agentrt", "zsh/vendor-completions/_agentrt", "fish/vendor_completions.d/agentrt.fish")
 	expectNotices(t, filepath.Join(share, "doc", "agentrt"))
+	expectLinksToHold(t, filepath.Join(share, "doc", "agentrt"))
 	return filepath.Join(dir, "usr", "bin")
 }
 
@@ -71,6 +72,7 @@ func installArchive(t *testing.T, dir string) string {
 	run(t, dir, nil, "tar", "-xzf", archive, "--strip-components=1")
 	expectFiles(t, dir, "LICENSE", "docs/getting-started.md", "man/man1/agentrt-run.1.gz", "completions/agentrt.ps1")
 	expectNotices(t, dir)
+	expectLinksToHold(t, dir)
 	release := strings.Split(filepath.Base(archive), "_")[1]
 	expect(t, run(t, dir, nil, "./agentrt", "version"), "^agentrt v"+regexp.QuoteMeta(release)+`\nplugin ABI v1, store format \d+, .* linux/`+runtime.GOARCH)
 	return dir
@@ -157,6 +159,19 @@ func expectNotices(t *testing.T, dir string) {
 	} {
 		if !regexp.MustCompile("(?m)" + pattern).Match(text) {
 			t.Errorf("NOTICES.txt has no %s", pattern)
+		}
+	}
+}
+
+func expectLinksToHold(t *testing.T, dir string) {
+	t.Helper()
+	for _, page := range append(glob(t, dir, "docs/*.md"), filepath.Join(dir, "README.md")) {
+		text, err := os.ReadFile(page)
+		check(t, err)
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]+)[#)]`).FindAllStringSubmatch(string(text), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
+				t.Errorf("%s has a broken link: %v", filepath.Base(page), err)
+			}
 		}
 	}
 }

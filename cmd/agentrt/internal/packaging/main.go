@@ -1,4 +1,4 @@
-// Command packaging writes what the packages hold beside the program: completions,
+// Command packaging writes what the packages hold beside the program: docs, completions,
 // man pages and the notices of all that is linked in. It replaces the folder that
 // it is given. Run it from the top of the repository, as "make dist" does.
 package main
@@ -53,6 +53,9 @@ func writeShare(dir string) error {
 		}
 	}
 	if err := writeManual(program, filepath.Join(scratch, "man"), filepath.Join(dir, "man", "man1")); err != nil {
+		return err
+	}
+	if err := writeDocs(dir); err != nil {
 		return err
 	}
 	text, err := notices()
