@@ -46,6 +46,7 @@ plugins:
 promises:
 	@[ -d internal/promise/testdata/$(or $(NAME),?) ] || { echo 'NAME must be a folder in internal/promise/testdata' >&2; exit 1; }
 	go test -count=1 -p 1 -run TestPromised $$(grep -rl --include='*_test.go' '^func TestPromised' . | sed 's|/[^/]*$$||' | sort -ru) -release $(NAME)
+	$(REAL) ./runtime/internal/crashtest -run TestRealPromised -release $(NAME)
 
 # These install the pinned CLIs and test against them. RUNNERS=claude,codex picks
 # runners, CASE=turn one case of the contract suite, and ARGS adds flags.

@@ -47,9 +47,15 @@ func (r Release) Name() string { return filepath.Base(string(r)) }
 // Path is where a fixture is kept. Its name has forward slashes.
 func (r Release) Path(name string) string { return filepath.Join(string(r), filepath.FromSlash(name)) }
 
-// Record writes a fixture if this is the release being recorded and it has none of that name.
+// Lacks reports whether this is the release being recorded, and it has no such fixture yet.
+func (r Release) Lacks(name string) bool {
+	_, err := os.Stat(r.Path(name))
+	return r.Name() == *recording && errors.Is(err, fs.ErrNotExist)
+}
+
+// Record writes a fixture if the release [Release.Lacks] it.
 func (r Release) Record(name string, content func() ([]byte, error)) error {
-	if _, err := os.Stat(r.Path(name)); r.Name() != *recording || !errors.Is(err, fs.ErrNotExist) {
+	if !r.Lacks(name) {
 		return nil
 	}
 	data, err := content()

@@ -58,24 +58,20 @@ func TestSuspendedHostReportsNoStall(t *testing.T) {
 
 func TestCommandThatEndsWhileTheHostIsSuspendedKeepsItsResult(t *testing.T) {
 	t.Parallel()
-	const limit = 4 * time.Second
-	s, calls := newSolo(t, "openai", `
-[[reply]]
-heard = "[agentrt goal]"
-call = [{ tool = "shell", command = "echo begun >>marks; until [ -e go ]; do sleep 0.02; done" }]
-`, fmt.Sprintf("tool_stall = %q", limit))
-	h := s.start("run")
-	h.until("command", func() bool { return s.read("workspace", "marks") != "" })
-	h.suspend(limit, func() { must(t, os.WriteFile(s.in("workspace", "go"), nil, 0o600)) })
-	h.expect(0)
-	<-calls // with the goal
-	if heard := (<-calls).Heard; heard != "[exit status 0]" {
-		t.Errorf("the command's result is %q", heard)
-	}
+	runSlowCommand(t, func(h *host, limit time.Duration, end func()) { h.suspend(limit, end) })
 }
 
 func TestSuspensionDoesNotUseUpACommandsTime(t *testing.T) {
 	t.Parallel()
+	runSlowCommand(t, func(h *host, limit time.Duration, end func()) {
+		h.suspend(limit, func() {})
+		h.site.start("status").expect(0) // by its answer the host has met its overdue timers
+		end()
+	})
+}
+
+// runSlowCommand expects a command to succeed, though it lasts until meanwhile ends it.
+func runSlowCommand(t *testing.T, meanwhile func(h *host, limit time.Duration, end func())) {
 	const limit = 4 * time.Second
 	s, calls := newSolo(t, "openai", `
 [[reply]]
@@ -84,9 +80,7 @@ call = [{ tool = "shell", command = "echo begun >>marks; until [ -e go ]; do sle
 `, fmt.Sprintf("tool_stall = %q", limit))
 	h := s.start("run")
 	h.until("command", func() bool { return s.read("workspace", "marks") != "" })
-	h.suspend(limit, func() {})
-	s.start("status").expect(0) // by its answer the host has met its overdue timers
-	must(t, os.WriteFile(s.in("workspace", "go"), nil, 0o600))
+	meanwhile(h, limit, func() { must(t, os.WriteFile(s.in("workspace", "go"), nil, 0o600)) })
 	h.expect(0)
 	<-calls // with the goal
 	if heard := (<-calls).Heard; heard != "[exit status 0]" {

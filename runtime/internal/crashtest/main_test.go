@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"sync"
 	"testing"
 )
@@ -36,15 +38,22 @@ var build = sync.OnceValues(func() (_ string, err error) {
 	}
 	const root = "../../../"
 	binary := filepath.Join(buildFolder, "agentrt")
+	compile := exec.Command("go", "build", "-buildvcs=false", fmt.Sprint("-race=", detectsRaces()), "-o", binary, root+"cmd/agentrt")
 	validate := exec.Command(binary, "validate", root+"configs/demo/org.toml")
 	validate.Env = []string{"AGENTRT_HOME=" + buildFolder, "AGENTRT_CACHE=" + buildFolder}
-	for _, cmd := range []*exec.Cmd{exec.Command("go", "build", "-buildvcs=false", "-o", binary, root+"cmd/agentrt"), validate} {
+	for _, cmd := range []*exec.Cmd{compile, validate} {
 		if out, err := cmd.CombinedOutput(); err != nil {
 			return "", fmt.Errorf("%s: %w\n%s", cmd, err, out)
 		}
 	}
 	return buildFolder, nil
 })
+
+// detectsRaces reports whether the tests were built with -race. The binary then is too.
+func detectsRaces() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
 
 func must(t *testing.T, err error) {
 	t.Helper()

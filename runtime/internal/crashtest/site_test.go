@@ -53,10 +53,14 @@ func newSite(t *testing.T, org string) *site {
 			t.Errorf("process %d is left over: %s", pid, command)
 			_ = syscall.Kill(pid, syscall.SIGKILL) // It may have just ended.
 		}
+		races, _ := filepath.Glob(s.in("output", "race.*")) // the pattern is sound
+		for _, race := range races {
+			t.Errorf("the race detector says:\n%.6000s", s.read("output", filepath.Base(race)))
+		}
 		if t.Failed() {
-			t.Logf("the evidence is kept in %s", root)
+			t.Logf("the evidence is kept in %s", s.root)
 		} else {
-			must(t, os.RemoveAll(root))
+			must(t, os.RemoveAll(s.root))
 		}
 	})
 	return s
@@ -99,6 +103,7 @@ func (s *site) start(args ...string) *host {
 	h.cmd.Env = []string{
 		"PATH=" + s.path, "HOME=" + s.in("home"), "TMPDIR=" + s.in("tmp"), "MODEL_KEY=" + s.key,
 		"AGENTRT_HOME=" + s.in("state"), "AGENTRT_CACHE=" + s.build,
+		"GORACE=atexit_sleep_ms=0 log_path=" + s.in("output", "race"),
 	}
 	h.cmd.Dir, h.cmd.Stdout, h.cmd.Stderr = s.root, output, output
 	must(s.t, h.cmd.Start())

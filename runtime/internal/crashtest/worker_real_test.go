@@ -143,7 +143,10 @@ type worker struct {
 }
 
 func (s *spread) worker(name, path string, flags ...string) worker {
-	own := newSite(s.t, "")
+	return s.workerAt(newSite(s.t, ""), name, path, flags...)
+}
+
+func (s *spread) workerAt(own *site, name, path string, flags ...string) worker {
 	own.key, own.path = "", path
 	h := own.start(append([]string{"worker", "--nats", s.nats.URL, "--label", "BIG", "--name", name, "--memory-reserve", "0B"}, flags...)...)
 	s.t.Cleanup(func() { h.kill() })
