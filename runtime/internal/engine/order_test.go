@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 
@@ -20,12 +21,12 @@ type standIn struct {
 	org.Origin
 	commit func(session.Batch) error
 	told   []hostabi.Event
-	closed bool
+	closed atomic.Bool
 	gone   chan struct{}
 }
 
 func (s *standIn) Tell(e hostabi.Event)  { s.told = append(s.told, e) }
-func (s *standIn) Close(bool)            { s.closed = true }
+func (s *standIn) Close(bool)            { s.closed.Store(true) }
 func (s *standIn) Done() <-chan struct{} { return s.gone }
 
 // opening returns a run whose lead has a session that is not ready yet. It needs a bubble.
@@ -50,8 +51,8 @@ func TestAFailedCommitHasNoEffectAndTheStopWaitsForEverySession(t *testing.T) {
 		if e.Submit(t.Context(), org.Report{Origin: lead.Origin, Action: hostabi.Ready{}}) == nil {
 			t.Error("a closed store took a commit")
 		}
-		if synctest.Wait(); len(lead.told) > 0 || !lead.closed {
-			t.Errorf("the session was told %v; closed: %t", lead.told, lead.closed)
+		if synctest.Wait(); len(lead.told) > 0 || !lead.closed.Load() {
+			t.Errorf("the session was told %v; closed: %t", lead.told, lead.closed.Load())
 		}
 		select {
 		case <-e.Done():
