@@ -1,12 +1,12 @@
 .DEFAULT_GOAL := test
-.PHONY: dist test-dist crashtest test test-race vet lint simulate fuzz plugins test-real test-real-contract test-real-rest record test-browser promises bench soak bench-browser bench-cluster check-web pictures
+.PHONY: dist test-dist crashtest test test-race vet lint simulate fuzz plugins test-real test-real-contract test-real-rest test-real-race record test-browser promises bench soak bench-browser bench-cluster check-web pictures
 
 # Needs only Go and git. ARGS adds flags, such as -race.
 test:
 	go test -timeout 20m $(ARGS) ./...
 
 # The race detector, on the concurrent packages that are quick to build and run with it.
-CONCURRENT = admit duty gateway notify proc session store toolclient toolserver
+CONCURRENT = admit duty engine gateway notify proc session store toolclient toolserver
 test-race:
 	CGO_ENABLED=1 go test -race -timeout 20m $(ARGS) $(addprefix ./runtime/internal/,$(CONCURRENT))
 
@@ -60,6 +60,11 @@ test-real-contract:
 
 test-real-rest:
 	$(REAL) -run '^TestReal' $(sort $(dir $(shell find ./runtime -name '*real_test.go')))
+
+# A host and a worker that are built with the race detector. RACED=Worker takes in more tests.
+RACED = SubAgentWorksOnItsRolesWorker
+test-real-race:
+	CGO_ENABLED=1 $(REAL) -race ./runtime/internal/crashtest -run '^TestReal.*($(RACED))' $(ARGS)
 
 # Records the contract suite afresh, for plain "go test" to replay.
 record:
