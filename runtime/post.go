@@ -11,6 +11,7 @@ import (
 	"github.com/agentrt/agentrt/runtime/internal/home"
 	"github.com/agentrt/agentrt/runtime/internal/org"
 	"github.com/agentrt/agentrt/runtime/internal/post"
+	"github.com/agentrt/agentrt/runtime/internal/sleep"
 )
 
 // postPoll is how often an org's spool is looked at, for mail from other orgs.
@@ -46,8 +47,6 @@ func collectPost(office post.Office, e *engine.Engine) {
 			_ = e.Submit(ctx, org.Uncollected{Reason: err.Error()}) // only a run that has stopped refuses it
 		})
 	})
-	poll := time.NewTicker(postPoll)
-	defer poll.Stop()
 	for told := ""; ; {
 		var last string
 		if e.View(func(s *org.State) { last = s.Books.LastParcel }) != nil {
@@ -59,7 +58,7 @@ func collectPost(office post.Office, e *engine.Engine) {
 			_ = e.Submit(context.Background(), org.Uncollected{Reason: told}) // only a run that has stopped refuses it
 		}
 		select {
-		case <-poll.C:
+		case <-time.After(sleep.ToBeat(postPoll)):
 		case <-e.Done():
 			return
 		}

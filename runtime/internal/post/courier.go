@@ -45,7 +45,7 @@ func (o Office) Fetch(ctx context.Context, tell func(error)) {
 				tell(err)
 			}
 		}
-		if !sleep.For(ctx, round) {
+		if !sleep.For(ctx, sleep.ToBeat(round)) {
 			return
 		}
 	}

@@ -16,3 +16,9 @@ func For(ctx context.Context, d time.Duration) bool {
 	}
 	return ctx.Err() == nil
 }
+
+// ToBeat returns the time until the clock next shows a multiple of period. Loops that wait
+// for that wake together, and waking is most of what an idle process costs.
+func ToBeat(period time.Duration) time.Duration {
+	return period - time.Duration(time.Now().UnixNano())%period
+}
